@@ -1,0 +1,16 @@
+cmake_minimum_required(VERSION 3.16)
+project(oclvision LANGUAGES CXX)
+
+set(CMAKE_CXX_STANDARD 17)
+set(CMAKE_CXX_STANDARD_REQUIRED ON)
+set(CMAKE_CXX_EXTENSIONS OFF)
+set(CMAKE_CXX_VISIBILITY_PRESET hidden)
+set(CMAKE_POSITION_INDEPENDENT_CODE ON)
+set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
+
+file(GLOB sources CONFIGURE_DEPENDS */*.cpp)
+add_library(oclvision STATIC ${sources})
+target_include_directories(oclvision PUBLIC .)
+target_include_directories(oclvision SYSTEM PUBLIC ${OPENCL_HEADERS})
+target_compile_options(oclvision PRIVATE -O2 -Wall -Wextra -Werror -ffunction-sections)
+target_precompile_headers(oclvision PRIVATE runtime/opencl.h)

@@ -1,0 +1,62 @@
+#pragma once
+
+#include <atomic>
+#include <cstdint>
+#include <memory>
+#include <mutex>
+#include <optional>
+
+#include "runtime/opencl.h"
+#include "runtime/owned.h"
+
+namespace oclvision {
+
+#ifndef OCLVISION_BINDINGS
+// Three in-order queues, so that the transfers of one frame overlap the kernels of another.
+struct Queues {
+  cl::CommandQueue upload;
+  cl::CommandQueue compute;
+  cl::CommandQueue download;
+};
+
+// Shared by everything made on one context, so those things may be destroyed in any order.
+struct ContextState {
+  cl::Device device;
+  cl::Context context;
+  Queues queues;
+  // Profiling costs about 6 microseconds a command on NVIDIA, so only timed jobs use these.
+  std::optional<Queues> timedQueues;
+  // Makes setting a kernel's arguments, enqueuing it and recording its event one step.
+  std::mutex submitting;
+
+  std::atomic<int64_t> deviceBytes{0};
+  std::atomic<int64_t> pinnedBytes{0};
+  std::atomic<int64_t> allocations{0};
+
+  Queues queuesFor(bool timed);
+};
+#endif
+
+// One opened device.
+class Context : public Owned {
+ public:
+  static Context* open(int device);
+
+  // Waits for all work that has been enqueued.
+  void finish();
+
+  int64_t deviceBytes() const { return state_->deviceBytes; }
+  int64_t pinnedBytes() const { return state_->pinnedBytes; }
+  int64_t allocations() const { return state_->allocations; }
+
+#ifndef OCLVISION_BINDINGS
+  const std::shared_ptr<ContextState>& state() const { return state_; }
+#endif
+
+ private:
+  Context() = default;
+
+  std::shared_ptr<ContextState> state_ = std::make_shared<ContextState>();
+};
+
+}  // namespace oclvision

@@ -1,0 +1,198 @@
+#include "runtime/job.h"
+
+namespace oclvision {
+namespace {
+
+using Extent = cl::array<cl::size_type, 3>;
+
+constexpr Extent kNoOffset = {0, 0, 0};
+
+size_t startOf(const Region& region, int row) {
+  return region.offset + static_cast<size_t>(row) * region.stride;
+}
+
+Extent originOf(const Region& region, int row) {
+  const size_t start = startOf(region, row);
+  return {start % region.stride, start / region.stride, 0};
+}
+
+Extent extentOf(const Region& region, int rows) {
+  return {region.rowBytes(), static_cast<size_t>(rows), 1};
+}
+
+bool isOneRun(const Region& region, int rows, int otherStride) {
+  return rows == 1 ||
+         (region.rowBytes() == static_cast<size_t>(region.stride) && otherStride == region.stride);
+}
+
+// A failed command shows only in its event: some drivers report success from everything else.
+cl_int outcomeOf(const cl::Event& event) {
+  const cl_int waited = event.wait();
+  const cl_int status = event.getInfo<CL_EVENT_COMMAND_EXECUTION_STATUS>();
+  return status < 0 ? status : waited;
+}
+
+}  // namespace
+
+Job::Job(const Context& context, bool timed)
+    : state_(context.state()), queues_(state_->queuesFor(timed)) {}
+
+Job* Job::create(const Context& context, bool timed) { return new Job(context, timed); }
+
+const Region* Job::region(Memory* memory, int offset, int stride, int width, int height,
+                          int pixelBytes) {
+  return &regions_.emplace_back(Region{memory, offset, stride, width, height, pixelBytes});
+}
+
+void Job::Binder::bind(const Access& access) {
+  accesses.push_back(access);
+  bind(access.memory->buffer());
+  if (const Region* region = access.region) {
+    bind(cl_int4{{region->offset, region->stride, region->width, region->height}});
+  }
+}
+
+int Job::enqueue(const char* stage, const char* function, const cl::CommandQueue& queue,
+                 const std::vector<Access>& accesses, const Enqueue& command) {
+  std::vector<cl::Event> waits;
+  for (const Access& access : accesses) {
+    access.memory->collectConflicts(queue, access.writes, waits);
+  }
+  cl::Event done;
+  const cl_int status = command(&waits, &done);
+  if (status != CL_SUCCESS) {
+    throw Error(status, function, stage);
+  }
+  for (const Access& access : accesses) {
+    access.memory->record({queue, done, access.writes});
+  }
+  commands_.push_back({stage, std::move(done)});
+  return static_cast<int>(commands_.size()) - 1;
+}
+
+void Job::enqueueKernel(const char* stage, const cl::Kernel& kernel, const Grid& grid,
+                        const std::vector<Access>& accesses) {
+  const cl::CommandQueue& queue = queues_.compute;
+  enqueue(stage, "clEnqueueNDRangeKernel", queue, accesses, [&](auto* waits, auto* done) {
+    return queue.enqueueNDRangeKernel(kernel, cl::NullRange, grid.global, grid.local, waits, done);
+  });
+}
+
+void Job::upload(const Region& to, int firstRow, int rows, int64_t host, int hostStride) {
+  const std::lock_guard lock(state_->submitting);
+  const cl::CommandQueue& queue = queues_.upload;
+  const cl::Buffer& buffer = to.memory->buffer();
+  const auto* source = reinterpret_cast<const void*>(host);
+  enqueue("upload", "clEnqueueWriteBuffer", queue, {writes(to)}, [&](auto* waits, auto* done) {
+    if (isOneRun(to, rows, hostStride)) {
+      return queue.enqueueWriteBuffer(buffer, CL_FALSE, startOf(to, firstRow), to.rowBytes() * rows,
+                                      source, waits, done);
+    }
+    return queue.enqueueWriteBufferRect(buffer, CL_FALSE, originOf(to, firstRow), kNoOffset,
+                                        extentOf(to, rows), to.stride, 0, hostStride, 0, source,
+                                        waits, done);
+  });
+  check(queue.flush(), "clFlush");
+}
+
+int Job::download(const Region& from, int firstRow, int rows, int64_t host, int hostStride) {
+  const std::lock_guard lock(state_->submitting);
+  const cl::CommandQueue& queue = queues_.download;
+  const cl::Buffer& buffer = from.memory->buffer();
+  auto* target = reinterpret_cast<void*>(host);
+  const int command = enqueue(
+      "download", "clEnqueueReadBuffer", queue, {reads(from)}, [&](auto* waits, auto* done) {
+        if (isOneRun(from, rows, hostStride)) {
+          return queue.enqueueReadBuffer(buffer, CL_FALSE, startOf(from, firstRow),
+                                         from.rowBytes() * rows, target, waits, done);
+        }
+        return queue.enqueueReadBufferRect(buffer, CL_FALSE, originOf(from, firstRow), kNoOffset,
+                                           extentOf(from, rows), from.stride, 0, hostStride, 0,
+                                           target, waits, done);
+      });
+  check(queue.flush(), "clFlush");
+  return command;
+}
+
+void Job::copy(const Region& from, const Region& to) {
+  const std::lock_guard lock(state_->submitting);
+  const cl::CommandQueue& queue = queues_.compute;
+  const cl::Buffer& source = from.memory->buffer();
+  const cl::Buffer& target = to.memory->buffer();
+  const std::vector<Access> accesses = {reads(from), writes(to)};
+  enqueue("copy", "clEnqueueCopyBuffer", queue, accesses, [&](auto* waits, auto* done) {
+    if (isOneRun(from, from.height, to.stride)) {
+      return queue.enqueueCopyBuffer(source, target, from.offset, to.offset,
+                                     from.rowBytes() * from.height, waits, done);
+    }
+    return queue.enqueueCopyBufferRect(source, target, originOf(from, 0), originOf(to, 0),
+                                       extentOf(from, from.height), from.stride, 0, to.stride, 0,
+                                       waits, done);
+  });
+}
+
+void Job::fill(const char* stage, Memory& memory, cl_uint word, size_t bytes) {
+  const std::lock_guard lock(state_->submitting);
+  const cl::CommandQueue& queue = queues_.compute;
+  enqueue(stage, "clEnqueueFillBuffer", queue, {writes(memory)}, [&](auto* waits, auto* done) {
+    return queue.enqueueFillBuffer(memory.buffer(), word, 0, bytes, waits, done);
+  });
+}
+
+void Job::publish(Memory& wrapped) {
+  const std::lock_guard lock(state_->submitting);
+  const cl::CommandQueue& queue = queues_.compute;
+  void* host = nullptr;
+  enqueue("download", "clEnqueueMapBuffer", queue, {reads(wrapped)}, [&](auto* waits, auto* done) {
+    cl_int status = CL_SUCCESS;
+    host = queue.enqueueMapBuffer(wrapped.buffer(), CL_FALSE, CL_MAP_READ, 0, wrapped.size(), waits,
+                                  done, &status);
+    return status;
+  });
+  enqueue("download", "clEnqueueUnmapMemObject", queue, {}, [&](auto* waits, auto* done) {
+    return queue.enqueueUnmapMemObject(wrapped.buffer(), host, waits, done);
+  });
+}
+
+void Job::submit() { check(queues_.compute.flush(), "clFlush"); }
+
+void Job::awaitCommand(int command) {
+  std::unique_lock lock(state_->submitting);
+  const Command awaited = commands_.at(command);
+  lock.unlock();
+  if (const cl_int status = outcomeOf(awaited.event); status != CL_SUCCESS) {
+    throw Error(status, "clWaitForEvents", awaited.stage);
+  }
+}
+
+void Job::await() {
+  const cl_int flushed = queues_.compute.flush();
+  cl_int failure = CL_SUCCESS;
+  const char* failedStage = "";
+  // Last first, so that the thread sleeps only once.
+  for (auto command = commands_.rbegin(); command != commands_.rend(); ++command) {
+    if (const cl_int status = outcomeOf(command->event); status != CL_SUCCESS) {
+      failure = status;
+      failedStage = command->stage;
+    }
+  }
+  if (failure != CL_SUCCESS) {
+    throw Error(failure, "clWaitForEvents", failedStage);
+  }
+  check(flushed, "clFlush");
+}
+
+int Job::commandCount() const { return static_cast<int>(commands_.size()); }
+
+std::string Job::stage(int command) const { return commands_.at(command).stage; }
+
+int64_t Job::nanoseconds(int command) const {
+  const cl::Event& event = commands_.at(command).event;
+  cl_ulong start = 0;
+  cl_ulong end = 0;
+  check(event.getProfilingInfo(CL_PROFILING_COMMAND_START, &start), "clGetEventProfilingInfo");
+  check(event.getProfilingInfo(CL_PROFILING_COMMAND_END, &end), "clGetEventProfilingInfo");
+  return static_cast<int64_t>(end - start);
+}
+
+}  // namespace oclvision

@@ -1,0 +1,140 @@
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <deque>
+#include <functional>
+#include <string>
+#include <vector>
+
+#include "runtime/memory.h"
+
+namespace oclvision {
+
+// Rows of pixels in device memory. A kernel receives a buffer and a `Layout` (common/image.h).
+class Region {
+#ifndef OCLVISION_BINDINGS
+ public:
+  Memory* memory;
+  int offset;  // In bytes, like stride.
+  int stride;
+  int width;
+  int height;
+  int pixelBytes;
+
+  size_t rowBytes() const { return static_cast<size_t>(width) * pixelBytes; }
+#endif
+};
+
+#ifndef OCLVISION_BINDINGS
+// Every buffer that a kernel takes is wrapped in one of these, which is what orders the queues.
+struct Access {
+  Memory* memory;
+  bool writes;
+  const Region* region;
+};
+
+inline Access reads(Memory& memory) { return {&memory, false, nullptr}; }
+inline Access writes(Memory& memory) { return {&memory, true, nullptr}; }
+inline Access reads(const Region& region) { return {region.memory, false, &region}; }
+inline Access writes(const Region& region) { return {region.memory, true, &region}; }
+
+// How many work-groups a launch has, and of what shape.
+struct Grid {
+  cl::NDRange global;
+  cl::NDRange local;
+
+  static Grid ofGroups(size_t groups, size_t groupSize) {
+    return {cl::NDRange(groups * groupSize), cl::NDRange(groupSize)};
+  }
+
+  // At least columns x rows work-items; the kernel skips the surplus.
+  static Grid covering(size_t columns, size_t rows, size_t groupColumns, size_t groupRows) {
+    const auto whole = [](size_t items, size_t group) {
+      return (items + group - 1) / group * group;
+    };
+    return {cl::NDRange(whole(columns, groupColumns), whole(rows, groupRows)),
+            cl::NDRange(groupColumns, groupRows)};
+  }
+};
+#endif
+
+// The commands of one library call. Only the await functions block. Transfers and awaitCommand may
+// be called from several threads at once.
+class Job : public Owned {
+ public:
+  static Job* create(const Context& context, bool timed);
+
+  // Lives as long as the job.
+  const Region* region(Memory* memory, int offset, int stride, int width, int height,
+                       int pixelBytes);
+
+  // Transfer some rows. `host` is the address of the first of them.
+  void upload(const Region& to, int firstRow, int rows, int64_t host, int hostStride);
+  // Returns the command's number, for awaitCommand.
+  int download(const Region& from, int firstRow, int rows, int64_t host, int hostStride);
+  void copy(const Region& from, const Region& to);
+  // Makes what kernels wrote to wrapped memory visible to the host.
+  void publish(Memory& wrapped);
+
+  // Starts the commands without waiting for them.
+  void submit();
+  void awaitCommand(int command);
+  // Waits for every command, even after one has failed, and then reports the first failure.
+  void await();
+
+  int commandCount() const;
+  std::string stage(int command) const;
+  // Of a timed job that has been awaited.
+  int64_t nanoseconds(int command) const;
+
+#ifndef OCLVISION_BINDINGS
+  // Arguments are values, cl::Local sizes, and buffers or regions wrapped in reads() or writes().
+  template <typename... Arguments>
+  void launch(const char* stage, cl::Kernel& kernel, const Grid& grid,
+              const Arguments&... arguments) {
+    const std::lock_guard lock(state_->submitting);
+    Binder binder{kernel, {}};
+    (binder.bind(arguments), ...);
+    enqueueKernel(stage, kernel, grid, binder.accesses);
+  }
+
+  // Repeats a word over the first bytes of a buffer.
+  void fill(const char* stage, Memory& memory, cl_uint word, size_t bytes);
+
+ private:
+  struct Command {
+    const char* stage;
+    cl::Event event;
+  };
+
+  struct Binder {
+    cl::Kernel& kernel;
+    std::vector<Access> accesses;
+    cl_uint next = 0;
+
+    template <typename Value>
+    void bind(const Value& value) {
+      check(kernel.setArg(next++, value), "clSetKernelArg");
+    }
+    void bind(const Access& access);
+  };
+
+  using Enqueue = std::function<cl_int(const std::vector<cl::Event>* waits, cl::Event* done)>;
+
+  Job(const Context& context, bool timed);
+
+  // Both need the submitting lock.
+  int enqueue(const char* stage, const char* function, const cl::CommandQueue& queue,
+              const std::vector<Access>& accesses, const Enqueue& command);
+  void enqueueKernel(const char* stage, const cl::Kernel& kernel, const Grid& grid,
+                     const std::vector<Access>& accesses);
+
+  std::shared_ptr<ContextState> state_;
+  Queues queues_;
+  std::deque<Region> regions_;
+  std::vector<Command> commands_;
+#endif
+};
+
+}  // namespace oclvision

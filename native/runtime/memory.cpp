@@ -1,0 +1,121 @@
+#include "runtime/memory.h"
+
+#include <algorithm>
+#include <utility>
+
+namespace oclvision {
+namespace {
+
+size_t padded(size_t bytes) {
+  constexpr size_t kCacheLine = 64;
+  return (std::max<size_t>(bytes, 1) + kCacheLine - 1) / kCacheLine * kCacheLine;
+}
+
+cl::Buffer createBuffer(const ContextState& state, cl_mem_flags flags, size_t bytes, void* host) {
+  cl_int status = CL_SUCCESS;
+  cl::Buffer buffer(state.context, flags, bytes, host, &status);
+  check(status, "clCreateBuffer");
+  return buffer;
+}
+
+}  // namespace
+
+Memory::Memory(std::shared_ptr<ContextState> state, size_t bytes, const void* contents)
+    : state_(std::move(state)), size_(bytes), countedBytes_(static_cast<int64_t>(padded(bytes))) {
+  if (contents == nullptr) {
+    buffer_ = createBuffer(*state_, CL_MEM_READ_WRITE, padded(bytes), nullptr);
+  } else {
+    std::vector<char> whole(padded(bytes));
+    std::copy_n(static_cast<const char*>(contents), bytes, whole.begin());
+    buffer_ =
+        createBuffer(*state_, CL_MEM_READ_WRITE | CL_MEM_COPY_HOST_PTR, whole.size(), whole.data());
+  }
+  state_->deviceBytes += countedBytes_;
+  ++state_->allocations;
+}
+
+Memory::Memory(std::shared_ptr<ContextState> state, cl::Buffer buffer, size_t bytes)
+    : state_(std::move(state)), buffer_(std::move(buffer)), size_(bytes) {}
+
+Memory::~Memory() { state_->deviceBytes -= countedBytes_; }
+
+Memory* Memory::create(const Context& context, size_t bytes) {
+  return new Memory(context.state(), bytes);
+}
+
+Memory* Memory::wrap(const Context& context, int64_t address, size_t bytes, bool writable) {
+  const cl_mem_flags access = writable ? CL_MEM_READ_WRITE : CL_MEM_READ_ONLY;
+  // The padding stays inside the last page of the caller's memory.
+  cl::Buffer buffer = createBuffer(*context.state(), access | CL_MEM_USE_HOST_PTR, padded(bytes),
+                                   reinterpret_cast<void*>(address));
+  return new Memory(context.state(), std::move(buffer), bytes);
+}
+
+void Memory::collectConflicts(const cl::CommandQueue& queue, bool writing,
+                              std::vector<cl::Event>& conflicts) const {
+  for (const Use& use : uses_) {
+    if ((writing || use.wrote) && use.queue() != queue()) {
+      // OpenCL lets one queue wait for another's event only once that queue is flushed.
+      check(use.queue.flush(), "clFlush");
+      conflicts.push_back(use.event);
+    }
+  }
+}
+
+void Memory::record(const Use& use) {
+  const auto superseded = [&](const Use& old) {
+    return use.wrote || (!old.wrote && old.queue() == use.queue());
+  };
+  uses_.erase(std::remove_if(uses_.begin(), uses_.end(), superseded), uses_.end());
+  uses_.push_back(use);
+}
+
+class PinnedMemory::Mapping {
+ public:
+  Mapping(std::shared_ptr<ContextState> state, size_t bytes)
+      : state_(std::move(state)),
+        bytes_(padded(bytes)),
+        buffer_(createBuffer(*state_, CL_MEM_ALLOC_HOST_PTR, bytes_, nullptr)) {
+    cl_int status = CL_SUCCESS;
+    host_ = state_->queues.upload.enqueueMapBuffer(buffer_, CL_TRUE, CL_MAP_READ | CL_MAP_WRITE, 0,
+                                                   bytes_, nullptr, nullptr, &status);
+    check(status, "clEnqueueMapBuffer");
+    state_->pinnedBytes += static_cast<int64_t>(bytes_);
+    ++state_->allocations;
+  }
+
+  Mapping(const Mapping&) = delete;
+  Mapping& operator=(const Mapping&) = delete;
+
+  ~Mapping() {
+    state_->queues.upload.enqueueUnmapMemObject(buffer_, host_);
+    state_->queues.upload.finish();
+    state_->pinnedBytes -= static_cast<int64_t>(bytes_);
+  }
+
+  void* host() const { return host_; }
+
+ private:
+  std::shared_ptr<ContextState> state_;
+  size_t bytes_;
+  cl::Buffer buffer_;
+  void* host_ = nullptr;
+};
+
+PinnedMemory* PinnedMemory::create(const Context& context, size_t bytes) {
+  return new PinnedMemory(std::make_shared<Mapping>(context.state(), bytes));
+}
+
+PinnedMemory* PinnedMemory::share() const { return new PinnedMemory(mapping_); }
+
+int64_t PinnedMemory::hostAddress() const { return reinterpret_cast<intptr_t>(mapping_->host()); }
+
+Memory& Scratch::atLeast(size_t bytes) {
+  if (!memory_ || memory_->size() < bytes) {
+    memory_.reset();
+    memory_ = std::make_unique<Memory>(state_, bytes);
+  }
+  return *memory_;
+}
+
+}  // namespace oclvision

@@ -1,0 +1,93 @@
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <memory>
+#include <vector>
+
+#include "runtime/context.h"
+
+namespace oclvision {
+
+// A buffer that remembers the commands that last used it, so that later ones can wait for them.
+// Kernels may read any aligned 16 bytes that overlap what was asked for.
+class Memory : public Owned {
+ public:
+  static Memory* create(const Context& context, size_t bytes);
+
+  // Lets a device that shares the host's memory work on it in place. The address must be the start
+  // of a page, and the memory must outlive the commands that use it.
+  static Memory* wrap(const Context& context, int64_t address, size_t bytes, bool writable);
+
+  size_t size() const { return size_; }
+
+#ifndef OCLVISION_BINDINGS
+  // Starts as a copy of `contents` where that is given.
+  Memory(std::shared_ptr<ContextState> state, size_t bytes, const void* contents = nullptr);
+  // Keeps a buffer that lives elsewhere, and so does not count as device memory.
+  Memory(std::shared_ptr<ContextState> state, cl::Buffer buffer, size_t bytes);
+  ~Memory() override;
+
+  const cl::Buffer& buffer() const { return buffer_; }
+
+ private:
+  friend class Job;
+
+  struct Use {
+    cl::CommandQueue queue;
+    cl::Event event;
+    bool wrote;
+  };
+
+  // Both need the context's submitting lock.
+  void collectConflicts(const cl::CommandQueue& queue, bool writing,
+                        std::vector<cl::Event>& conflicts) const;
+  void record(const Use& use);
+
+  std::shared_ptr<ContextState> state_;
+  cl::Buffer buffer_;
+  size_t size_;
+  int64_t countedBytes_ = 0;
+  // The last write, and each queue's last read since then.
+  std::vector<Use> uses_;
+#endif
+};
+
+// Host memory that a GPU copies to and from at full speed.
+class PinnedMemory : public Owned {
+ public:
+  static PinnedMemory* create(const Context& context, size_t bytes);
+
+  // Another owner of the same memory, which lives until its last owner is destroyed.
+  PinnedMemory* share() const;
+
+  int64_t hostAddress() const;
+
+#ifndef OCLVISION_BINDINGS
+ private:
+  class Mapping;
+  explicit PinnedMemory(std::shared_ptr<Mapping> mapping) : mapping_(std::move(mapping)) {}
+
+  std::shared_ptr<Mapping> mapping_;
+#endif
+};
+
+// Where a direct ByteBuffer's bytes are.
+inline int64_t addressOf(const signed char* bytes) { return reinterpret_cast<intptr_t>(bytes); }
+
+#ifndef OCLVISION_BINDINGS
+// A feature's working memory, which grows to the largest size that is asked for.
+class Scratch {
+ public:
+  explicit Scratch(const Context& context) : state_(context.state()) {}
+
+  // The contents are lost when it grows. Commands in flight keep the old buffer alive.
+  Memory& atLeast(size_t bytes);
+
+ private:
+  std::shared_ptr<ContextState> state_;
+  std::unique_ptr<Memory> memory_;
+};
+#endif
+
+}  // namespace oclvision

@@ -1,0 +1,37 @@
+#pragma once
+
+#include <cstddef>
+#include <string>
+#include <vector>
+
+#include "runtime/context.h"
+
+namespace oclvision {
+
+// A built OpenCL program. A failed build throws with the compiler's log as its detail.
+class Program : public Owned {
+ public:
+  static Program* fromSource(const Context& context, const std::string& source,
+                             const std::string& options);
+  // Drivers crash on damaged binaries, so the caller vouches for this one.
+  static Program* fromBinary(const Context& context, const signed char* binary, size_t bytes,
+                             const std::string& options);
+
+  size_t binarySize() const;
+  void copyBinary(signed char* destination) const;
+
+  // Separated by semicolons.
+  std::string kernelNames() const;
+
+#ifndef OCLVISION_BINDINGS
+  // The kernel keeps the program alive. Job::launch makes it safe to share between threads.
+  cl::Kernel kernel(const char* name) const;
+
+ private:
+  Program(cl::Program program, const cl::Device& device, const std::string& options);
+
+  cl::Program program_;
+#endif
+};
+
+}  // namespace oclvision

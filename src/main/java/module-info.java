@@ -1,0 +1,20 @@
+/** Computer vision for the JVM on any OpenCL device. */
+module org.oclvision {
+  requires transitive java.desktop;
+  requires static transitive org.jspecify;
+  requires static org.bytedeco.opencv;
+  requires com.google.gson;
+  requires org.bytedeco.javacpp;
+  requires org.bytedeco.opencl;
+  requires org.snakeyaml.engine.v2;
+
+  exports org.oclvision;
+  exports org.oclvision.hog;
+  exports org.oclvision.opencv;
+
+  // JavaCPP reads the preset and the bindings by reflection.
+  opens org.oclvision.internal.bindings to
+      org.bytedeco.javacpp;
+  opens org.oclvision.internal.presets to
+      org.bytedeco.javacpp;
+}

@@ -1,0 +1,58 @@
+package org.oclvision.internal;
+
+import java.io.IOException;
+import java.io.InputStream;
+import java.io.UncheckedIOException;
+import java.nio.charset.StandardCharsets;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Set;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+
+/** Reads kernels/ from the jar, where no driver could follow an #include. */
+public final class KernelSources {
+  private static final Pattern INCLUDE = Pattern.compile("#include \"([^\"]+)\".*");
+
+  private KernelSources() {}
+
+  /**
+   * A file with its includes in place. Each file is taken once, whatever #if surrounds the line
+   * that names it. #line directives keep the compiler's messages pointing at the real files.
+   */
+  public static String flatten(String file) {
+    StringBuilder flat = new StringBuilder();
+    append(file, new HashSet<>(), flat);
+    return flat.toString();
+  }
+
+  static String read(String file) {
+    try (InputStream in =
+        KernelSources.class.getResourceAsStream("/org/oclvision/kernels/" + file)) {
+      if (in == null) {
+        throw new IllegalStateException("the jar lacks kernels/" + file);
+      }
+      return new String(in.readAllBytes(), StandardCharsets.UTF_8);
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
+    }
+  }
+
+  private static void append(String file, Set<String> seen, StringBuilder flat) {
+    if (!seen.add(file)) {
+      return;
+    }
+    List<String> lines = read(file).lines().toList();
+    flat.append("#line 1 \"").append(file).append("\"\n");
+    for (int i = 0; i < lines.size(); i++) {
+      String line = lines.get(i);
+      Matcher include = INCLUDE.matcher(line);
+      if (include.matches()) {
+        append(include.group(1), seen, flat);
+        flat.append("#line ").append(i + 2).append(" \"").append(file).append("\"\n");
+      } else {
+        flat.append(line.equals("#pragma once") ? "" : line).append('\n');
+      }
+    }
+  }
+}

@@ -1,0 +1,56 @@
+package org.oclvision.internal;
+
+import java.lang.reflect.Field;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import org.bytedeco.opencl.global.OpenCL;
+import org.oclvision.OclVisionException;
+import org.oclvision.OutOfDeviceMemoryException;
+import org.oclvision.ProgramBuildException;
+
+/** Turns what the C++ layer throws (runtime/opencl.h) into the library's exceptions. */
+final class NativeErrors {
+  private static final Pattern OPENCL_ERROR =
+      Pattern.compile("OpenCL (-?\\d+)\n(\\w+)\n(.*)", Pattern.DOTALL);
+
+  private NativeErrors() {}
+
+  /** Anything that did not come from C++ is returned as it is. */
+  static RuntimeException translate(RuntimeException thrown, String operation, String device) {
+    if (thrown.getClass() != RuntimeException.class) {
+      return thrown;
+    }
+    String failed = operation + " failed on " + device + ": ";
+    Matcher error = OPENCL_ERROR.matcher(String.valueOf(thrown.getMessage()));
+    if (!error.matches()) {
+      return new OclVisionException(failed + thrown.getMessage(), null, thrown);
+    }
+    int code = Integer.parseInt(error.group(1));
+    String status = statusName(code);
+    String detail = error.group(3);
+    String message = failed + error.group(2) + " gave " + status + " (" + code + ")";
+    if (error.group(2).equals("clBuildProgram")) {
+      return new ProgramBuildException(message, status, detail);
+    }
+    if (!detail.isEmpty()) {
+      message += " for " + detail;
+    }
+    return code == OpenCL.CL_MEM_OBJECT_ALLOCATION_FAILURE || code == OpenCL.CL_INVALID_BUFFER_SIZE
+        ? new OutOfDeviceMemoryException(message, status)
+        : new OclVisionException(message, status, null);
+  }
+
+  /** The preset has a constant for each status, and they come before its other negative ones. */
+  private static String statusName(int code) {
+    for (Field field : OpenCL.class.getFields()) {
+      try {
+        if (field.getType() == int.class && field.getInt(null) == code) {
+          return field.getName();
+        }
+      } catch (IllegalAccessException e) {
+        throw new LinkageError("a public constant is not readable", e);
+      }
+    }
+    return "an unknown status";
+  }
+}

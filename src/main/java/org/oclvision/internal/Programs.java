@@ -1,0 +1,114 @@
+package org.oclvision.internal;
+
+import java.io.IOException;
+import java.lang.System.Logger.Level;
+import java.nio.file.Path;
+import java.util.Optional;
+import org.oclvision.AcceleratorOptions;
+import org.oclvision.BadFileException;
+import org.oclvision.ComputeDevice;
+import org.oclvision.ComputeProgram.Origin;
+import org.oclvision.OclVisionException;
+import org.oclvision.internal.bindings.Program;
+
+/** Builds one session's programs: from the cache, from source or from a binary file. */
+public final class Programs {
+  /** A program, and the options that its binary must be built with again. */
+  public record Built(Resource<Program> program, Origin origin, String options) {}
+
+  private final Session session;
+  private final Optional<ProgramCache> cache;
+
+  Programs(Session session, AcceleratorOptions options) {
+    this.session = session;
+    this.cache =
+        options.cacheFolder().map(folder -> new ProgramCache(folder, options.cacheLimitBytes()));
+  }
+
+  /** {@code name} stands for the program in errors and in the log. */
+  public Built compile(String name, String source, String options) {
+    // The key cannot see what the driver's preprocessor would read from other files.
+    Optional<ProgramCache> usable =
+        cache.filter(unused -> !ProgramCache.readsFiles(source, options));
+    String key = ProgramCache.key(target(), options, source);
+    Optional<Built> cached = usable.flatMap(it -> it.find(key)).flatMap(this::tryCached);
+    if (cached.isPresent()) {
+      Session.LOG.log(Level.DEBUG, "took {0} from the cache", name);
+      return cached.get();
+    }
+    long start = System.nanoTime();
+    Resource<Program> program =
+        session.call(
+            "building " + name,
+            call -> call.own(Program.fromSource(call.context(), source, options), "program"));
+    usable.ifPresent(it -> it.store(key, () -> binaryOf(program, options)));
+    Session.LOG.log(
+        Level.DEBUG, "built {0} in {1} ms", name, (System.nanoTime() - start) / 1000000);
+    return new Built(program, Origin.SOURCE, options);
+  }
+
+  Built compile(ProgramSpec spec) {
+    return compile(spec.file(), spec.source(session.tuning().schedule()), spec.options());
+  }
+
+  /** Loads a file of ours, or a vendor's binary. */
+  public Built load(Path file) {
+    ProgramFile contents = ProgramFile.read(file);
+    if (!contents.target().isEmpty() && !contents.target().equals(target())) {
+      throw new BadFileException(
+          file, "it was built for " + contents.target() + ", and this is " + target());
+    }
+    try {
+      return fromBinary(contents, Origin.FILE);
+    } catch (OclVisionException e) {
+      throw new BadFileException(file, "the driver refuses it: " + e.getMessage(), e);
+    }
+  }
+
+  public void save(Resource<Program> program, String options, Path file) throws IOException {
+    binaryOf(program, options).write(file);
+  }
+
+  private Optional<Built> tryCached(ProgramFile entry) {
+    try {
+      return Optional.of(fromBinary(entry, Origin.CACHE));
+    } catch (OclVisionException e) {
+      Session.LOG.log(Level.DEBUG, "the driver refuses a cached program", e);
+      return Optional.empty();
+    }
+  }
+
+  private Built fromBinary(ProgramFile file, Origin origin) {
+    byte[] binary = file.binary();
+    Resource<Program> program =
+        session.call(
+            "loading a program",
+            call ->
+                call.own(
+                    Program.fromBinary(call.context(), binary, binary.length, file.options()),
+                    "program"));
+    return new Built(program, origin, file.options());
+  }
+
+  private ProgramFile binaryOf(Resource<Program> resource, String options) {
+    return session.call(
+        "reading a program's binary",
+        call -> {
+          Program program = call.use(resource);
+          byte[] binary = new byte[Math.toIntExact(program.binarySize())];
+          if (binary.length == 0) {
+            throw new OclVisionException(session.device().name() + " gives no program binaries");
+          }
+          program.copyBinary(binary);
+          return new ProgramFile(target(), options, binary);
+        });
+  }
+
+  /** All that decides whether a binary fits. */
+  private String target() {
+    ComputeDevice device = session.device();
+    return "%s (%s; driver %s; %s)"
+        .formatted(
+            device.name(), device.version(), device.driverVersion(), device.platformVersion());
+  }
+}

@@ -1,0 +1,42 @@
+package org.oclvision.internal;
+
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import org.oclvision.internal.bindings.Owned;
+
+/** The live C++ objects of one session. It never refers to their Java owners, which may be lost. */
+final class Registry {
+  private final Map<Long, Lifetime> live = new LinkedHashMap<>();
+
+  synchronized Lifetime add(Owned object, String description) {
+    Lifetime lifetime =
+        new Lifetime(
+            description,
+            () -> {
+              remove(object);
+              object.destroy();
+            });
+    live.put(object.address(), lifetime);
+    return lifetime;
+  }
+
+  synchronized int size() {
+    return live.size();
+  }
+
+  void closeNewestFirst() {
+    List<Lifetime> all;
+    synchronized (this) {
+      all = new ArrayList<>(live.values());
+    }
+    Collections.reverse(all);
+    all.forEach(Lifetime::close);
+  }
+
+  private synchronized void remove(Owned object) {
+    live.remove(object.address());
+  }
+}

@@ -1,0 +1,90 @@
+package org.oclvision.internal;
+
+import java.io.IOException;
+import java.io.StringReader;
+import java.io.UncheckedIOException;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Properties;
+import java.util.SortedMap;
+import java.util.TreeMap;
+import org.oclvision.AcceleratorOptions;
+import org.oclvision.ComputeDevice;
+import org.oclvision.DeviceKind;
+import org.oclvision.Schedule;
+
+/** A device's schedule, and the tile sizes that kernels/tuning.properties gives that schedule. */
+public final class Tuning {
+  private final Schedule schedule;
+  private final boolean worksInHostMemory;
+  private final SortedMap<String, Integer> values = new TreeMap<>();
+
+  Tuning(ComputeDevice device, AcceleratorOptions options) {
+    Schedule own = scheduleOf(device);
+    schedule = options.schedule().orElse(own);
+    if (schedule == Schedule.NVIDIA && own != Schedule.NVIDIA) {
+      throw new IllegalArgumentException("the nvidia schedule cannot run on " + device.name());
+    }
+    // A CPU that stands in for a GPU also transfers like one, so that tests cover that path.
+    worksInHostMemory = device.sharesHostMemory() && schedule == own;
+
+    Properties table = new Properties();
+    try {
+      table.load(new StringReader(KernelSources.read("tuning.properties")));
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
+    }
+    take(table, schedule == Schedule.CPU ? Schedule.CPU : Schedule.GPU);
+    take(table, schedule);
+    options.tuning().forEach(this::override);
+  }
+
+  public Schedule schedule() {
+    return schedule;
+  }
+
+  /** One value, by a name such as "hog.STRIP_ROWS". */
+  public int value(String name) {
+    Integer value = values.get(name);
+    if (value == null) {
+      throw new IllegalArgumentException(
+          "the " + schedule + " schedule has no " + name + "; it has " + values.keySet());
+    }
+    return value;
+  }
+
+  /** A feature's values, by their names without the feature's. */
+  public Map<String, Integer> of(String feature) {
+    Map<String, Integer> own = new TreeMap<>();
+    values
+        .subMap(feature + ".", feature + "/")
+        .forEach((name, value) -> own.put(name.substring(feature.length() + 1), value));
+    return own;
+  }
+
+  boolean worksInHostMemory() {
+    return worksInHostMemory;
+  }
+
+  private void override(String name, int value) {
+    value(name);
+    values.put(name, value);
+  }
+
+  private void take(Properties table, Schedule row) {
+    String prefix = row.name().toLowerCase(Locale.ROOT) + ".";
+    for (String key : table.stringPropertyNames()) {
+      if (key.startsWith(prefix)) {
+        values.put(key.substring(prefix.length()), Integer.valueOf(table.getProperty(key).strip()));
+      }
+    }
+  }
+
+  private static Schedule scheduleOf(ComputeDevice device) {
+    if (device.kind() == DeviceKind.CPU || device.kind() == DeviceKind.FPGA) {
+      return Schedule.CPU;
+    }
+    // Other drivers for NVIDIA's hardware, such as Mesa's, take no PTX.
+    return device.platform().equals("NVIDIA CUDA") ? Schedule.NVIDIA : Schedule.GPU;
+  }
+}

@@ -1,0 +1,66 @@
+package org.oclvision.internal;
+
+import java.io.BufferedOutputStream;
+import java.io.IOException;
+import java.io.InputStream;
+import java.io.OutputStream;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.nio.file.StandardCopyOption;
+import java.nio.file.StandardOpenOption;
+import java.util.concurrent.ThreadLocalRandom;
+import org.oclvision.BadFileException;
+
+/** Reads files within a limit, and writes them whole or not at all. */
+public final class UserFiles {
+  static final String PARTIAL_SUFFIX = ".oclvision-part";
+
+  /** Produces a file's contents. */
+  public interface Contents {
+    void writeTo(OutputStream out) throws IOException;
+  }
+
+  private UserFiles() {}
+
+  /** All the bytes of a file, or of a pipe, that has at most {@code maxBytes}. */
+  public static byte[] read(Path file, int maxBytes) {
+    try (InputStream in = Files.newInputStream(file)) {
+      if (Files.size(file) <= maxBytes) {
+        byte[] bytes = in.readNBytes(maxBytes);
+        if (in.read() < 0) {
+          return bytes;
+        }
+      }
+    } catch (IOException e) {
+      throw new BadFileException(file, e);
+    }
+    throw new BadFileException(file, "it is larger than the limit of " + (maxBytes >> 20) + " MiB");
+  }
+
+  /** A reader sees the old file or the new one, and a failure leaves the old one as it was. */
+  public static void writeAtomically(Path file, Contents contents) throws IOException {
+    boolean exists = Files.exists(file);
+    if (exists && !Files.isRegularFile(file)) {
+      // A pipe or a device such as /dev/stdout must be written, not replaced.
+      try (OutputStream out = new BufferedOutputStream(Files.newOutputStream(file))) {
+        contents.writeTo(out);
+      }
+      return;
+    }
+    Path target = exists ? file.toRealPath() : file;
+    String unique = Long.toHexString(ThreadLocalRandom.current().nextLong());
+    Path partial = target.resolveSibling("." + unique + PARTIAL_SUFFIX);
+    try {
+      try (OutputStream out =
+          new BufferedOutputStream(Files.newOutputStream(partial, StandardOpenOption.CREATE_NEW))) {
+        if (exists && target.getFileSystem().supportedFileAttributeViews().contains("posix")) {
+          Files.setPosixFilePermissions(partial, Files.getPosixFilePermissions(target));
+        }
+        contents.writeTo(out);
+      }
+      Files.move(partial, target, StandardCopyOption.ATOMIC_MOVE);
+    } finally {
+      Files.deleteIfExists(partial);
+    }
+  }
+}

@@ -1,0 +1,132 @@
+package org.oclvision.opencv;
+
+import static org.bytedeco.opencv.global.opencv_core.CV_16U;
+import static org.bytedeco.opencv.global.opencv_core.CV_32F;
+import static org.bytedeco.opencv.global.opencv_core.CV_8U;
+import static org.bytedeco.opencv.global.opencv_core.CV_MAKETYPE;
+
+import java.nio.ByteBuffer;
+import java.util.Map;
+import org.bytedeco.javacpp.IntPointer;
+import org.bytedeco.opencv.global.opencv_core;
+import org.bytedeco.opencv.opencv_core.Mat;
+import org.oclvision.ChannelOrder;
+import org.oclvision.HostImage;
+import org.oclvision.PixelFormat;
+import org.oclvision.PixelImage;
+import org.oclvision.SampleType;
+import org.oclvision.internal.ForeignMemory;
+import org.oclvision.internal.Pixels;
+
+/** Moves between OpenCV's {@code Mat} and our images. */
+public final class Mats {
+  private static final Map<Integer, String> DEPTH_NAMES =
+      Map.of(
+          opencv_core.CV_8S, "signed 8-bit",
+          opencv_core.CV_16S, "signed 16-bit",
+          opencv_core.CV_32S, "32-bit integer",
+          opencv_core.CV_64F, "double",
+          opencv_core.CV_16F, "half-float");
+
+  private Mats() {}
+
+  /**
+   * Views a matrix or sub-matrix as grey, grey and alpha, BGR or BGRA, without copying.
+   *
+   * <p>The view holds a reference to the data, so it stays valid when the matrix is closed or
+   * reallocated. A matrix made over someone else's memory has no such count: keep that memory alive
+   * yourself.
+   */
+  public static HostImage view(Mat mat) {
+    requireImage(mat);
+    return viewAs(mat, PixelFormat.of(mat.channels(), sampleType(mat)));
+  }
+
+  /** Like {@link #view(Mat)}, for channels in another order than OpenCV's. */
+  public static HostImage view(Mat mat, ChannelOrder order) {
+    requireImage(mat);
+    if (order.count() != mat.channels()) {
+      throw new IllegalArgumentException(
+          "a Mat of " + mat.channels() + " channels cannot be viewed as " + order);
+    }
+    return viewAs(mat, new PixelFormat(order, sampleType(mat)));
+  }
+
+  /** Copies an image to a new matrix, with colours in OpenCV's order: BGR or BGRA. */
+  public static Mat copyOf(PixelImage image) {
+    ChannelOrder order = image.format().order();
+    Mat stored = allocate(image, order.count());
+    try {
+      image.copyTo(borrow(stored, image.format()));
+    } catch (RuntimeException e) {
+      stored.close();
+      throw e;
+    }
+    if (image.format().equals(PixelFormat.of(order.count(), image.format().sampleType()))) {
+      return stored;
+    }
+    Mat reordered = allocate(image, order.alpha() < 0 ? 3 : 4);
+    try (stored;
+        IntPointer fromTo =
+            new IntPointer(order.blue(), 0, order.green(), 1, order.red(), 2, order.alpha(), 3)) {
+      opencv_core.mixChannels(stored, 1, reordered, 1, fromTo, reordered.channels());
+    }
+    return reordered;
+  }
+
+  private static Mat allocate(PixelImage like, int channels) {
+    int depth =
+        switch (like.format().sampleType()) {
+          case UINT8 -> CV_8U;
+          case UINT16 -> CV_16U;
+          case FLOAT32 -> CV_32F;
+        };
+    return new Mat(like.height(), like.width(), CV_MAKETYPE(depth, channels));
+  }
+
+  private static HostImage viewAs(Mat mat, PixelFormat format) {
+    int bytes = span(mat, format);
+    Mat reference = new Mat(mat);
+    // Keeps the caller's PointerScope from freeing it.
+    reference.retainReference();
+    return imageOf(
+        ForeignMemory.lend(mat.data().address(), bytes, reference::deallocate), mat, format);
+  }
+
+  /** For use while the matrix is known to be open. */
+  private static HostImage borrow(Mat mat, PixelFormat format) {
+    return imageOf(ForeignMemory.borrow(mat.data().address(), span(mat, format)), mat, format);
+  }
+
+  private static HostImage imageOf(ByteBuffer data, Mat mat, PixelFormat format) {
+    return HostImage.of(data, mat.cols(), mat.rows(), format, (int) mat.step());
+  }
+
+  private static int span(Mat mat, PixelFormat format) {
+    return Pixels.checkedSpan(mat.cols(), mat.rows(), mat.step(), format.bytesPerPixel());
+  }
+
+  private static void requireImage(Mat mat) {
+    if (mat.isNull()) {
+      throw new IllegalStateException("the Mat is closed");
+    }
+    if (mat.empty()) {
+      throw new IllegalArgumentException("the Mat is empty, as imread's is when it cannot read");
+    }
+    if (mat.dims() != 2) {
+      throw new IllegalArgumentException("an image has 2 dimensions; the Mat has " + mat.dims());
+    }
+  }
+
+  private static SampleType sampleType(Mat mat) {
+    return switch (mat.depth()) {
+      case CV_8U -> SampleType.UINT8;
+      case CV_16U -> SampleType.UINT16;
+      case CV_32F -> SampleType.FLOAT32;
+      default ->
+          throw new IllegalArgumentException(
+              DEPTH_NAMES.get(mat.depth())
+                  + " samples are not supported; use unsigned 8-bit, unsigned 16-bit or float");
+    };
+  }
+}
