@@ -19,6 +19,8 @@
 
   <modules>
     <module>..</module>
+    <module>../platform</module>
+    <module>../cli</module>
   </modules>
 
   <properties>

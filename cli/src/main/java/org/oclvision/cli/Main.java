@@ -1,0 +1,84 @@
+package org.oclvision.cli;
+
+import java.util.List;
+import java.util.Objects;
+import org.oclvision.cli.support.Command;
+import org.oclvision.cli.support.Size;
+import org.oclvision.cli.support.Terminal;
+import org.oclvision.cli.support.UsageException;
+import picocli.CommandLine;
+import picocli.CommandLine.ExitCode;
+import picocli.CommandLine.ParameterException;
+import picocli.CommandLine.ParseResult;
+import picocli.CommandLine.ScopeType;
+import picocli.CommandLine.UnmatchedArgumentException;
+
+/** Runs one command, and turns whatever it throws into a short message and an exit status. */
+@CommandLine.Command(
+    name = "oclvision",
+    description = "Computer vision on any OpenCL device.",
+    mixinStandardHelpOptions = true,
+    sortOptions = false,
+    abbreviateSynopsis = true,
+    usageHelpWidth = 100,
+    scope = ScopeType.INHERIT)
+public final class Main {
+  private Main() {}
+
+  private static List<Command> commands() {
+    return List.of(new DevicesCommand());
+  }
+
+  public static void main(String[] arguments) {
+    System.exit(run(Terminal.system(), arguments));
+  }
+
+  /** Returns 0 on success, 1 if anything failed and 2 for wrong usage. */
+  public static int run(Terminal terminal, String... arguments) {
+    CommandLine parser = new CommandLine(new Main());
+    String version = Main.class.getPackage().getImplementationVersion();
+    parser.getCommandSpec().version("oclvision " + Objects.requireNonNullElse(version, "(dev)"));
+    commands().forEach(parser::addSubcommand);
+    return parser
+        .registerConverter(Size.class, Size::parse)
+        .setCaseInsensitiveEnumValuesAllowed(true)
+        .setOverwrittenOptionsAllowed(true)
+        // A file may be called @2x.png.
+        .setExpandAtFiles(false)
+        .setOut(terminal.out())
+        .setErr(terminal.err())
+        .setParameterExceptionHandler((problem, given) -> wrongUsage(terminal, problem))
+        .setExecutionStrategy(parsed -> execute(terminal, parsed))
+        .execute(arguments);
+  }
+
+  private static int execute(Terminal terminal, ParseResult parsed) {
+    if (CommandLine.printHelpIfRequested(parsed)) {
+      return ExitCode.OK;
+    }
+    if (!parsed.hasSubcommand()) {
+      parsed.commandSpec().commandLine().usage(terminal.err());
+      return ExitCode.USAGE;
+    }
+    CommandLine chosen = parsed.subcommand().commandSpec().commandLine();
+    try {
+      chosen.<Command>getCommand().run(terminal);
+    } catch (UsageException e) {
+      throw new ParameterException(chosen, e.getMessage());
+    } catch (RuntimeException | LinkageError | OutOfMemoryError e) {
+      terminal.fail(e);
+    }
+    return terminal.hasFailed() ? ExitCode.SOFTWARE : ExitCode.OK;
+  }
+
+  private static int wrongUsage(Terminal terminal, ParameterException problem) {
+    terminal.fail(String.valueOf(problem.getMessage()));
+    String command = problem.getCommandLine().getCommandSpec().qualifiedName();
+    String guess =
+        problem instanceof UnmatchedArgumentException unknown && !unknown.getSuggestions().isEmpty()
+            ? "Did you mean " + unknown.getSuggestions().get(0) + "? "
+            : "";
+    terminal.note(guess + "See \"" + command + " --help\".");
+    return ExitCode.USAGE;
+  }
+}

@@ -1,0 +1,95 @@
+package org.oclvision.cli.support;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import java.io.IOException;
+import java.nio.file.FileAlreadyExistsException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.nio.file.attribute.BasicFileAttributes;
+import java.util.Collection;
+import java.util.HashSet;
+import java.util.Locale;
+import java.util.Optional;
+import java.util.Set;
+import org.oclvision.BadFileException;
+import org.oclvision.internal.UserFiles;
+
+/** Names a run's output files, so that none replaces one of its inputs or another output. */
+public final class OutputFiles {
+  private final Set<Object> inputs = new HashSet<>();
+  private final Set<Object> outputs = new HashSet<>();
+  // In lower case, because some file systems ignore case.
+  private final Set<String> names = new HashSet<>();
+
+  /** Takes every file that the run reads. */
+  public OutputFiles(Collection<Path> inputFiles) {
+    inputFiles.forEach(file -> identity(file).ifPresent(inputs::add));
+  }
+
+  /** Checks, before any work is spent, a file that the user named. */
+  public Path claim(Path file) {
+    if (isInput(file)) {
+      throw new UsageException(file + " is an input, and would be overwritten");
+    }
+    if (!reserve(file)) {
+      throw new UsageException(file + " is named for two outputs");
+    }
+    if (Files.isDirectory(file)) {
+      throw new BadFileException(file, "it is a folder");
+    }
+    Path folder = file.toAbsolutePath().getParent();
+    if (folder != null && !Files.isDirectory(folder)) {
+      throw new BadFileException(file, "its folder does not exist");
+    }
+    return file;
+  }
+
+  /** {@code folder/stem + ending}, or the first of stem-2, stem-3... that is free for this run. */
+  public Path claimIn(Path folder, String stem, String ending) {
+    Path file = folder.resolve(stem + ending);
+    for (int copy = 2; isInput(file) || !reserve(file); copy++) {
+      file = folder.resolve(stem + "-" + copy + ending);
+    }
+    return file;
+  }
+
+  private boolean isInput(Path file) {
+    return identity(file).filter(inputs::contains).isPresent();
+  }
+
+  private boolean reserve(Path file) {
+    return names.add(file.toAbsolutePath().normalize().toString().toLowerCase(Locale.ROOT))
+        && identity(file).map(outputs::add).orElse(true);
+  }
+
+  /** The same for all names and links of one file; empty if there is no such file. */
+  private static Optional<Object> identity(Path file) {
+    try {
+      Object key = Files.readAttributes(file, BasicFileAttributes.class).fileKey();
+      return Optional.of(key != null ? key : file.toRealPath());
+    } catch (IOException e) {
+      return Optional.empty();
+    }
+  }
+
+  /** Makes a folder and its parents, unless they exist. */
+  public static Path createFolder(Path folder) {
+    try {
+      return Files.isDirectory(folder) ? folder : Files.createDirectories(folder);
+    } catch (FileAlreadyExistsException e) {
+      throw new BadFileException(folder, "it is a file, not a folder", e);
+    } catch (IOException e) {
+      throw new BadFileException(folder, e);
+    }
+  }
+
+  /** Writes the whole text or nothing. */
+  public static void writeText(Path file, String text) {
+    try {
+      UserFiles.writeAtomically(file, out -> out.write(text.getBytes(UTF_8)));
+    } catch (IOException e) {
+      throw new BadFileException(file, e);
+    }
+  }
+}
