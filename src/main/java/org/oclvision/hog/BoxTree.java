@@ -1,0 +1,155 @@
+package org.oclvision.hog;
+
+import java.util.Arrays;
+import java.util.function.IntConsumer;
+
+/**
+ * A k-d tree that sees each box as a point whose four coordinates are its edges, so that boxes of
+ * like position and size are neighbours. Boxes are known by their index in the caller's array.
+ */
+final class BoxTree {
+  static final int LEFT = 0;
+  static final int TOP = 1;
+  static final int RIGHT = 2;
+  static final int BOTTOM = 3;
+  static final int EDGES = 4;
+  private static final int LEAF_SIZE = 12;
+
+  /** The boxes from {@code boxAt(from)} to before {@code boxAt(to)}, and their edges' ranges. */
+  static final class Node {
+    final int from;
+    final int to;
+    final int[] low;
+    final int[] high;
+
+    /** Two, or none in a leaf. */
+    final Node[] children;
+
+    /** Unique in the tree, and below {@link BoxTree#nodeCount()}. */
+    final int id;
+
+    private Node(int from, int to, int[] low, int[] high, Node[] children, int id) {
+      this.from = from;
+      this.to = to;
+      this.low = low;
+      this.high = high;
+      this.children = children;
+      this.id = id;
+    }
+
+    boolean isLeaf() {
+      return children.length == 0;
+    }
+  }
+
+  private static final Node[] NO_CHILDREN = {};
+
+  private final int[] edges;
+  private final int[] order;
+  private final Node root;
+  private int nodeCount;
+
+  /** Keeps the array, which holds {@link #EDGES} values per box. */
+  BoxTree(int[] edges) {
+    this.edges = edges;
+    order = new int[edges.length / EDGES];
+    Arrays.setAll(order, box -> box);
+    root = build(0, order.length);
+  }
+
+  /** Writes one box into an array for the constructor. */
+  static void put(int[] edges, int box, int x, int y, int width, int height) {
+    edges[box * EDGES + LEFT] = x;
+    edges[box * EDGES + TOP] = y;
+    edges[box * EDGES + RIGHT] = x + width;
+    edges[box * EDGES + BOTTOM] = y + height;
+  }
+
+  Node root() {
+    return root;
+  }
+
+  int nodeCount() {
+    return nodeCount;
+  }
+
+  int boxAt(int position) {
+    return order[position];
+  }
+
+  int edge(int box, int edge) {
+    return edges[box * EDGES + edge];
+  }
+
+  /** Visits the boxes whose every edge lies from {@code low} to {@code high}, inclusive. */
+  void forEachWithin(int[] low, int[] high, IntConsumer visitor) {
+    visit(root, low, high, visitor);
+  }
+
+  private void visit(Node node, int[] low, int[] high, IntConsumer visitor) {
+    for (int edge = 0; edge < EDGES; edge++) {
+      if (node.high[edge] < low[edge] || node.low[edge] > high[edge]) {
+        return;
+      }
+    }
+    for (Node child : node.children) {
+      visit(child, low, high, visitor);
+    }
+    if (node.isLeaf()) {
+      for (int position = node.from; position < node.to; position++) {
+        if (isWithin(order[position], low, high)) {
+          visitor.accept(order[position]);
+        }
+      }
+    }
+  }
+
+  private boolean isWithin(int box, int[] low, int[] high) {
+    for (int edge = 0; edge < EDGES; edge++) {
+      if (edge(box, edge) < low[edge] || edge(box, edge) > high[edge]) {
+        return false;
+      }
+    }
+    return true;
+  }
+
+  /** Halves the widest range, which bounds the depth. Only identical boxes make a large leaf. */
+  private Node build(int from, int to) {
+    int[] low = new int[EDGES];
+    int[] high = new int[EDGES];
+    int widest = 0;
+    for (int edge = 0; edge < EDGES; edge++) {
+      int least = Integer.MAX_VALUE;
+      int most = Integer.MIN_VALUE;
+      for (int position = from; position < to; position++) {
+        int value = edge(order[position], edge);
+        least = Math.min(least, value);
+        most = Math.max(most, value);
+      }
+      low[edge] = least;
+      high[edge] = most;
+      if (most - least > high[widest] - low[widest]) {
+        widest = edge;
+      }
+    }
+    Node[] children = NO_CHILDREN;
+    if (to - from > LEAF_SIZE && low[widest] < high[widest]) {
+      int middle = partition(from, to, widest, (low[widest] + high[widest]) >> 1);
+      children = new Node[] {build(from, middle), build(middle, to)};
+    }
+    return new Node(from, to, low, high, children, nodeCount++);
+  }
+
+  /** Moves the boxes whose edge is at most the pivot to the front, and returns where they end. */
+  private int partition(int from, int to, int edge, int pivot) {
+    int end = from;
+    for (int position = from; position < to; position++) {
+      // Always swapping, and adding a sign bit, leaves no branch to mispredict.
+      int box = order[position];
+      order[position] = order[end];
+      order[end] = box;
+      end += (edge(box, edge) - pivot - 1) >>> 31;
+    }
+    return end;
+  }
+}
