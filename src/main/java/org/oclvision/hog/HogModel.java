@@ -4,8 +4,10 @@ import java.io.IOException;
 import java.io.InputStream;
 import java.io.UncheckedIOException;
 import java.nio.ByteBuffer;
+import java.nio.file.Path;
 import java.util.Arrays;
 import java.util.Objects;
+import org.oclvision.BadFileException;
 
 /**
  * A linear SVM and the descriptor that it was trained on. A window's score is {@code bias + weights
@@ -19,8 +21,7 @@ public final class HogModel {
   private final double bias;
   private final int levels;
 
-  /** Takes over the array, which must hold one finite weight per descriptor value. */
-  HogModel(HogGeometry geometry, float[] weights, double bias, int levels) {
+  private HogModel(HogGeometry geometry, float[] weights, double bias, int levels) {
     this.geometry = geometry;
     this.weights = weights;
     this.bias = bias;
@@ -44,7 +45,10 @@ public final class HogModel {
    * @throws IllegalArgumentException if the length does not fit or a value is not finite
    */
   public static HogModel of(HogGeometry geometry, float[] weightsWithOptionalBias) {
-    float[] values = weightsWithOptionalBias.clone();
+    return of(geometry, weightsWithOptionalBias, DEFAULT_LEVELS);
+  }
+
+  static HogModel of(HogGeometry geometry, float[] values, int levels) {
     int length = geometry.descriptorLength();
     if (values.length != length && values.length != length + 1) {
       throw new IllegalArgumentException(
@@ -57,7 +61,38 @@ public final class HogModel {
       }
     }
     double bias = values.length > length ? values[length] : 0;
-    return new HogModel(geometry, Arrays.copyOf(values, length), bias, DEFAULT_LEVELS);
+    return new HogModel(geometry, Arrays.copyOf(values, length), bias, levels);
+  }
+
+  /**
+   * Reads a file saved by OpenCV's {@code HOGDescriptor}, in YAML or XML.
+   *
+   * @throws BadFileException if it cannot be used. That includes an SVM file or a list of numbers,
+   *     which record no geometry; the message then names window sizes that fit.
+   */
+  public static HogModel read(Path file) {
+    return DetectorFile.read(file).model();
+  }
+
+  /**
+   * Reads a linear {@code cv::ml::SVM} file, a list of numbers or a {@code HOGDescriptor} file. Of
+   * a classifier's two labels, the larger is the object.
+   *
+   * @param geometry the one used in training
+   * @throws BadFileException if it cannot be used, does not fit the geometry or records another
+   */
+  public static HogModel read(Path file, HogGeometry geometry) {
+    return DetectorFile.read(file).model(geometry);
+  }
+
+  /**
+   * As {@link #read(Path, HogGeometry)}, given the window alone. The rest of the geometry is the
+   * file's if it records one, and otherwise that of {@link HogGeometry#builder()}, which has gamma.
+   *
+   * @throws IllegalArgumentException if the default blocks are needed and do not tile the window
+   */
+  public static HogModel read(Path file, HogGeometry.Extent window) {
+    return DetectorFile.read(file).model(window);
   }
 
   public HogGeometry geometry() {
@@ -100,6 +135,14 @@ public final class HogModel {
   @Override
   public String toString() {
     return "HogModel[" + geometry.window() + ", " + weights.length + " weights, bias " + bias + "]";
+  }
+
+  static float[] toFloats(double[] values) {
+    float[] floats = new float[values.length];
+    for (int i = 0; i < floats.length; i++) {
+      floats[i] = (float) values[i];
+    }
+    return floats;
   }
 
   /** The resources hold big-endian floats: the weights, then the bias. */

@@ -1,15 +1,18 @@
 package org.oclvision.internal;
 
 import java.io.BufferedOutputStream;
+import java.io.ByteArrayInputStream;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.OutputStream;
+import java.io.StringWriter;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.StandardCopyOption;
 import java.nio.file.StandardOpenOption;
 import java.util.concurrent.ThreadLocalRandom;
 import org.oclvision.BadFileException;
+import org.snakeyaml.engine.v2.api.YamlUnicodeReader;
 
 /** Reads files within a limit, and writes them whole or not at all. */
 public final class UserFiles {
@@ -35,6 +38,19 @@ public final class UserFiles {
       throw new BadFileException(file, e);
     }
     throw new BadFileException(file, "it is larger than the limit of " + (maxBytes >> 20) + " MiB");
+  }
+
+  /** As {@link #read}, decoded as UTF-8, or as UTF-16 or UTF-32 after a byte order mark. */
+  public static String readText(Path file, int maxBytes) {
+    byte[] bytes = read(file, maxBytes);
+    StringWriter text = new StringWriter(bytes.length);
+    try {
+      new YamlUnicodeReader(new ByteArrayInputStream(bytes)).transferTo(text);
+    } catch (IOException e) {
+      throw new BadFileException(
+          file, "it is not UTF-8 text; it may be compressed, binary or in another encoding", e);
+    }
+    return text.toString();
   }
 
   /** A reader sees the old file or the new one, and a failure leaves the old one as it was. */

@@ -1,0 +1,83 @@
+package org.oclvision.hog;
+
+import java.nio.file.Path;
+import java.util.Iterator;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import java.util.stream.DoubleStream;
+import org.oclvision.BadFileException;
+import org.oclvision.internal.storage.Words;
+
+/** Numbers between blanks, commas or semicolons, perhaps in brackets, with {@code #} comments. */
+final class FloatListFormat {
+  /** The longest descriptor, and a bias. */
+  private static final int MAX_VALUES = (1 << 22) + 1;
+
+  /** No weight is this large, so a first value that is and that matches the count is the count. */
+  private static final int LEAST_COUNT = 32;
+
+  private static final Pattern VALUE = Pattern.compile("[^\\h\\v,;\\[\\]{}()\"]++");
+  private static final Pattern GAP = Pattern.compile("[^\\h,;]\\h*+[,;]\\h*+[,;][\\h,;]*+[^\\h,;]");
+  private static final Pattern DECIMAL_COMMA = Pattern.compile("(?<![\\d.eE+-])[+-]?\\d++,\\d++");
+
+  private FloatListFormat() {}
+
+  static float[] parse(Path file, String text) {
+    DoubleStream.Builder found = DoubleStream.builder();
+    int count = 0;
+    int lineNumber = 0;
+    boolean hasPoint = false;
+    String decimalComma = "";
+    for (Iterator<String> lines = text.lines().iterator(); lines.hasNext(); ) {
+      String line = withoutComment(lines.next());
+      lineNumber++;
+      if (GAP.matcher(line).find()) {
+        throw error(file, lineNumber, "a value is missing between two separators");
+      }
+      hasPoint |= line.indexOf('.') >= 0;
+      if (!hasPoint && decimalComma.isEmpty()) {
+        Matcher comma = DECIMAL_COMMA.matcher(line);
+        decimalComma = comma.find() ? comma.group() : "";
+      }
+      for (Matcher word = VALUE.matcher(line); word.find(); ) {
+        double value = Words.toNumber(word.group());
+        if (Double.isNaN(value)) {
+          throw error(
+              file, lineNumber, "expected a finite number, found " + Words.quote(word.group()));
+        }
+        if (++count > MAX_VALUES) {
+          throw new BadFileException(
+              file, "it has more than the limit of " + MAX_VALUES + " values");
+        }
+        found.add(value);
+      }
+    }
+    if (!hasPoint && !decimalComma.isEmpty()) {
+      throw new BadFileException(
+          file, Words.quote(decimalComma) + " may have a decimal comma; write decimal points");
+    }
+    return checked(file, found.build().toArray());
+  }
+
+  private static float[] checked(Path file, double[] values) {
+    if (values.length == 0) {
+      throw new BadFileException(file, "it is empty");
+    }
+    // A count and the weights are as many values as the weights and a bias.
+    if (values[0] >= LEAST_COUNT
+        && (values[0] == values.length - 1 || values[0] == values.length - 2)) {
+      throw new BadFileException(
+          file, "the first value, " + (int) values[0] + ", looks like a count; remove it");
+    }
+    return HogModel.toFloats(values);
+  }
+
+  private static String withoutComment(String line) {
+    int hash = line.indexOf('#');
+    return hash < 0 ? line : line.substring(0, hash);
+  }
+
+  private static BadFileException error(Path file, int line, String problem) {
+    return new BadFileException(file, "line " + line + ": " + problem);
+  }
+}

@@ -1,0 +1,44 @@
+package org.oclvision.internal.storage;
+
+import java.nio.file.Path;
+import java.util.Map;
+import org.oclvision.BadFileException;
+
+/** The rules that both formats share while a tree is built. */
+final class TreeLimits {
+  /** A list of numbers counts as one entry, however long it is. */
+  static final int MAX_ENTRIES = 1_000_000;
+
+  private static final int MAX_DEPTH = 64;
+
+  private final Path file;
+  private int entries;
+
+  TreeLimits(Path file) {
+    this.file = file;
+  }
+
+  void countEntry(int depth) {
+    if (depth > MAX_DEPTH) {
+      throw new BadFileException(
+          file, "it nests deeper than the limit of " + MAX_DEPTH + " levels");
+    }
+    if (++entries > MAX_ENTRIES) {
+      throw new BadFileException(file, "it has more than the limit of " + MAX_ENTRIES + " entries");
+    }
+  }
+
+  void putOnce(Map<String, Object> map, String key, Object value, int line) {
+    if (map.put(key, value) != null) {
+      throw error(line, Words.quote(key) + " appears twice");
+    }
+  }
+
+  BadFileException base64(int line) {
+    return error(line, "Base64 data is not supported; save the file without the BASE64 flag");
+  }
+
+  BadFileException error(int line, String problem) {
+    return new BadFileException(file, "line " + line + ": " + problem);
+  }
+}
