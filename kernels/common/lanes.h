@@ -1,0 +1,51 @@
+// Arithmetic that is written once for LANES values at a time: one on a GPU, whose work-items are
+// its lanes, and a vector of them on a CPU.
+#pragma once
+
+#define UNROLL _Pragma("unroll")
+
+#if LANES == 1
+typedef float floats;
+typedef int ints;
+typedef uint uints;
+#define LANE_NUMBERS 0
+#define load_lanes(address) (*(address))
+#define store_lanes(values, address) (*(address) = (values))
+#define as_ints as_int
+#define as_uints as_uint
+#define as_floats as_float
+#define convert_floats convert_float
+#define convert_ints convert_int
+#define larger fmax
+#define smaller fmin
+#elif LANES == 8
+typedef float8 floats;
+typedef int8 ints;
+typedef uint8 uints;
+#define LANE_NUMBERS (int8)(0, 1, 2, 3, 4, 5, 6, 7)
+#define load_lanes(address) vload8(0, address)
+#define store_lanes(values, address) vstore8(values, 0, address)
+#define as_ints as_int8
+#define as_uints as_uint8
+#define as_floats as_float8
+#define convert_floats convert_float8
+#define convert_ints convert_int8
+// One instruction each, where fmax and fmin take three to put NaNs last.
+static inline floats larger(floats a, floats b) { return a > b ? a : b; }
+static inline floats smaller(floats a, floats b) { return a < b ? a : b; }
+#else
+#error LANES must be 1 or 8
+#endif
+
+// For the end of a row, where the lanes that remain belong to someone else.
+static inline void store_first_lanes(floats values, int count, global float* address) {
+  if (LANES == 1 || count >= LANES) {
+    store_lanes(values, address);
+    return;
+  }
+  float each[LANES];
+  store_lanes(values, each);
+  for (int lane = 0; lane < count; lane++) {
+    address[lane] = each[lane];
+  }
+}

@@ -1,0 +1,129 @@
+package org.oclvision.hog;
+
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.List;
+import java.util.Objects;
+import org.oclvision.Accelerator;
+import org.oclvision.PixelImage;
+import org.oclvision.hog.HogGeometry.Extent;
+import org.oclvision.internal.Call;
+import org.oclvision.internal.Internals;
+import org.oclvision.internal.Session;
+import org.oclvision.internal.bindings.HogKernels;
+import org.oclvision.internal.bindings.Region;
+
+/**
+ * Finds objects with a linear SVM over HOG windows, with the results of OpenCV's CPU path.
+ *
+ * <p>Images are 8-bit, grey or colour, on the host or the device; alpha is ignored. An image too
+ * small for a window gives no result. The first grey and the first colour image each build a
+ * program, or load it from the cache. Thread-safe.
+ */
+public final class HogDetector implements AutoCloseable {
+  private final Session session;
+  private final HogModel model;
+  private final HogEngine engine;
+
+  /** The last call's count, from which the next call sizes its list. */
+  private volatile int expectedHits;
+
+  private HogDetector(Session session, HogModel model) {
+    this.session = session;
+    this.model = model;
+    this.engine = new HogEngine(session, model.geometry(), model);
+  }
+
+  public static HogDetector create(Accelerator accelerator, HogModel model) {
+    return new HogDetector(Internals.session(accelerator), Objects.requireNonNull(model, "model"));
+  }
+
+  public HogModel model() {
+    return model;
+  }
+
+  /** Searches at every scale, with {@link HogSearch#defaults()}. */
+  public List<Detection> detect(PixelImage image) {
+    return detect(image, HogSearch.defaults());
+  }
+
+  /** Searches an image pyramid and groups the hits, like OpenCV's {@code detectMultiScale}. */
+  public List<Detection> detect(PixelImage image, HogSearch search) {
+    int levels = search.levels().orElse(model.levels());
+    Found found = find(image, search.windows(), search.scale(), levels, search.threshold());
+    Extent window = model.geometry().window();
+    List<Hit> hits = new ArrayList<>(found.hits.size());
+    for (int i = 0; i < found.hits.size(); i++) {
+      WindowLayout.Grid grid = found.layout.gridOf(found.hits.window(i));
+      Windows.Corner corner = grid.cornerOf(found.hits.window(i));
+      double scale = grid.scale();
+      hits.add(
+          new Hit(
+              (int) Math.rint(corner.x() * scale),
+              (int) Math.rint(corner.y() * scale),
+              (int) Math.rint(window.width() * scale),
+              (int) Math.rint(window.height() * scale),
+              scale,
+              found.hits.score(i)));
+    }
+    return search.grouping().apply(hits, window, image.width(), image.height());
+  }
+
+  /**
+   * Scores windows at the image's own scale, like OpenCV's {@code detect}, and returns those that
+   * reach the threshold in the windows' order. Negative infinity returns them all.
+   */
+  public List<ScoredWindow> score(PixelImage image, Windows windows, double threshold) {
+    Found found = find(image, windows, 1, 1, HogSearch.checkedThreshold(threshold));
+    List<ScoredWindow> scored = new ArrayList<>(found.hits.size());
+    for (int i = 0; i < found.hits.size(); i++) {
+      int window = found.hits.window(i);
+      Windows.Corner corner = found.layout.gridOf(window).cornerOf(window);
+      scored.add(new ScoredWindow(corner.x(), corner.y(), found.hits.score(i)));
+    }
+    return Collections.unmodifiableList(scored);
+  }
+
+  /** Waits for calls in flight, and releases the device memory. Repeatable. */
+  @Override
+  public void close() {
+    engine.close();
+  }
+
+  private record Found(WindowLayout layout, HitList hits) {}
+
+  private Found find(PixelImage image, Windows windows, double scale, int levels, double least) {
+    Objects.requireNonNull(image, "image");
+    Objects.requireNonNull(windows, "windows");
+    float threshold = (float) least < least ? Math.nextUp((float) least) : (float) least;
+    return session.call(
+        "HOG detection",
+        call -> {
+          HogEngine.Plan plan = engine.plan(call, image, windows, scale, levels);
+          return new Found(plan.layout(), hitsOf(call, image, plan, threshold));
+        });
+  }
+
+  private HitList hitsOf(Call call, PixelImage image, HogEngine.Plan plan, float threshold) {
+    int windows = plan.layout().count();
+    Region pixels = call.read(image);
+    if (windows == 0) {
+      return new HitList(0);
+    }
+    HogKernels kernels = engine.kernels(call, image);
+    int[] channels = HogEngine.channelsOf(image);
+    int expected =
+        threshold == Float.NEGATIVE_INFINITY ? windows : Math.min(windows, expectedHits);
+    while (true) {
+      HitList hits = new HitList(expected);
+      Region list = call.write(hits.image());
+      kernels.detect(call.job(), call.use(plan.resource()), pixels, channels, threshold, list);
+      call.await();
+      expected = hits.count();
+      if (hits.isComplete()) {
+        expectedHits = expected;
+        return hits.sort();
+      }
+    }
+  }
+}
