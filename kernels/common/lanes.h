@@ -3,6 +3,8 @@
 #pragma once
 
 #define UNROLL _Pragma("unroll")
+// PoCL 3 gives a function that it has not inlined a copy of the kernel's local arrays of its own.
+#define INLINE static inline __attribute__((always_inline))
 
 #if LANES == 1
 typedef float floats;
@@ -31,14 +33,14 @@ typedef uint8 uints;
 #define convert_floats convert_float8
 #define convert_ints convert_int8
 // One instruction each, where fmax and fmin take three to put NaNs last.
-static inline floats larger(floats a, floats b) { return a > b ? a : b; }
-static inline floats smaller(floats a, floats b) { return a < b ? a : b; }
+INLINE floats larger(floats a, floats b) { return a > b ? a : b; }
+INLINE floats smaller(floats a, floats b) { return a < b ? a : b; }
 #else
 #error LANES must be 1 or 8
 #endif
 
 // For the end of a row, where the lanes that remain belong to someone else.
-static inline void store_first_lanes(floats values, int count, global float* address) {
+INLINE void store_first_lanes(floats values, int count, global float* address) {
   if (LANES == 1 || count >= LANES) {
     store_lanes(values, address);
     return;

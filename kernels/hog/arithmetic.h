@@ -14,8 +14,7 @@ typedef struct {
 } Gradient;
 
 // The packed pixels at `columns` of a row, and those to their right.
-static inline void load_pairs(global const uint* row, const int* columns, uints* left,
-                              uints* right) {
+INLINE void load_pairs(global const uint* row, const int* columns, uints* left, uints* right) {
 #if LANES == 1
   *left = row[columns[0]];
   *right = row[columns[0] + 1];
@@ -29,13 +28,13 @@ static inline void load_pairs(global const uint* row, const int* columns, uints*
 }
 
 // Weights add up to 256, so two channels fit side by side in the halves of a word.
-static inline uints blend(uints first, uints second, uints weight) {
+INLINE uints blend(uints first, uints second, uints weight) {
   return first * (256 - weight) + second * weight;
 }
 
 // A pixel of a level as INTER_LINEAR_EXACT makes it: 8-bit weights and a single rounding.
-static inline void resample(global const uint* image, int width, const int* columns, uints across,
-                            int row_tap, ints* samples) {
+INLINE void resample(global const uint* image, int width, const int* columns, uints across,
+                     int row_tap, ints* samples) {
   global const uint* row = image + tap_pixel(row_tap) * width;
   uints blended[2][CHANNELS];
   UNROLL
@@ -70,13 +69,13 @@ static inline void resample(global const uint* image, int width, const int* colu
 #endif
 
 // A fused multiply-add would break ties between channels that OpenCV keeps.
-static inline floats squared_length(floats x, floats y) {
+INLINE floats squared_length(floats x, floats y) {
 #pragma OPENCL FP_CONTRACT OFF
   return x * x + y * y;
 }
 
 // OpenCV's polynomial for the arc tangent, scaled to bins.
-static inline floats bin_of(floats dx, floats dy) {
+INLINE floats bin_of(floats dx, floats dy) {
   const float half_turn = SIGNED_GRADIENTS ? 0.5f * BINS : BINS;
   const float per_radian = half_turn / M_PI_F;
   const floats x = fabs(dx);
@@ -98,8 +97,7 @@ static inline floats bin_of(floats dx, floats dy) {
 }
 
 // Of the channel that changes most. Of equal ones the first wins, or the last where `late` is 1.
-static inline Gradient gradient_of(Colour left, Colour right, Colour above, Colour below,
-                                   ints late) {
+INLINE Gradient gradient_of(Colour left, Colour right, Colour above, Colour below, ints late) {
   floats dx = right.channel[0] - left.channel[0];
   floats dy = below.channel[0] - above.channel[0];
   floats strongest = squared_length(dx, dy);
@@ -118,12 +116,12 @@ static inline Gradient gradient_of(Colour left, Colour right, Colour above, Colo
   return gradient;
 }
 
-static inline floats share_at(Gradient gradient, float centre) {
+INLINE floats share_at(Gradient gradient, float centre) {
   return larger(gradient.magnitude - gradient.magnitude * fabs(gradient.bin - centre), 0.0f);
 }
 
 // Zero for all but the two nearest bins. Asking every bin keeps histograms in registers.
-static inline floats vote_for(Gradient gradient, int bin) {
+INLINE floats vote_for(Gradient gradient, int bin) {
   floats vote = share_at(gradient, bin);
   if (bin == 0) {
     vote += share_at(gradient, BINS);
@@ -139,25 +137,25 @@ constant float GAUSSIAN_Y[BLOCK_HEIGHT] = {GAUSSIAN_DOWN};
 
 // Both the Gaussian and the sharing between cells are products of one factor for each axis. In an
 // unrolled loop these fold to constants.
-static inline float cell_share(int pixel, int cell, int cell_size) {
+INLINE float cell_share(int pixel, int cell, int cell_size) {
   const int distance = 2 * pixel + 1 - (2 * cell + 1) * cell_size;
   const int nearness = 2 * cell_size - (distance < 0 ? -distance : distance);
   return nearness > 0 ? nearness * (0.5f / cell_size) : 0.0f;
 }
 
-static inline float weight_across(int x, int cell) {
+INLINE float weight_across(int x, int cell) {
   return GAUSSIAN_X[x] * cell_share(x, cell, CELL_WIDTH);
 }
 
-static inline float weight_down(int y, int cell) {
+INLINE float weight_down(int y, int cell) {
   return y < BLOCK_HEIGHT ? GAUSSIAN_Y[y] * cell_share(y, cell, CELL_HEIGHT) : 0.0f;
 }
 
 // L2-Hys: a block's values are scaled and clipped, and then scaled again.
-static inline floats scale_before_clip(floats squares) {
+INLINE floats scale_before_clip(floats squares) {
   return 1.0f / (sqrt(squares) + 0.1f * BLOCK_LENGTH);
 }
 
-static inline floats clipped(floats value, floats scale) { return smaller(value * scale, CLIP); }
+INLINE floats clipped(floats value, floats scale) { return smaller(value * scale, CLIP); }
 
-static inline floats scale_after_clip(floats squares) { return 1.0f / (sqrt(squares) + 0.001f); }
+INLINE floats scale_after_clip(floats squares) { return 1.0f / (sqrt(squares) + 0.001f); }

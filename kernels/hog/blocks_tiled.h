@@ -35,20 +35,17 @@ typedef struct {
 } Unit;
 
 // Puts columns that are a block stride apart next to each other.
-static inline uint slot_of(uint column) {
-  return column % STRIDE_X * SLOT_PITCH + column / STRIDE_X;
-}
+INLINE uint slot_of(uint column) { return column % STRIDE_X * SLOT_PITCH + column / STRIDE_X; }
 
-static inline uint sample_slot(uint column) { return LANES == 1 ? column : slot_of(column); }
+INLINE uint sample_slot(uint column) { return LANES == 1 ? column : slot_of(column); }
 
 // The column of the first lane of this work-item's unit.
-static inline uint column_of(uint unit) {
+INLINE uint column_of(uint unit) {
   const uint index = get_local_id(0) + unit * TILE_GROUP;
   return index / STRIDE_X * STRIDE_X * LANES + index % STRIDE_X;
 }
 
-static inline void start_unit(Unit* unit, int column, global const int* taps, int columns,
-                              int late_ties) {
+INLINE void start_unit(Unit* unit, int column, global const int* taps, int columns, int late_ties) {
   uint weights[LANES];
   UNROLL
   for (int lane = 0; lane < LANES; lane++) {
@@ -64,8 +61,8 @@ static inline void start_unit(Unit* unit, int column, global const int* taps, in
   }
 }
 
-static inline void sample_row(local Tile* tile, int row, const Unit* unit, uint column,
-                              global const uint* image, int width, int row_tap) {
+INLINE void sample_row(local Tile* tile, int row, const Unit* unit, uint column,
+                       global const uint* image, int width, int row_tap) {
   ints samples[CHANNELS];
   resample(image, width, unit->source_columns, unit->source_weights, row_tap, samples);
   UNROLL
@@ -74,7 +71,7 @@ static inline void sample_row(local Tile* tile, int row, const Unit* unit, uint 
   }
 }
 
-static inline void keep_last_rows(local Tile* tile, uint column) {
+INLINE void keep_last_rows(local Tile* tile, uint column) {
   const uint slot = sample_slot(column);
   UNROLL
   for (int i = 0; i < 2 * CHANNELS; i++) {
@@ -83,7 +80,7 @@ static inline void keep_last_rows(local Tile* tile, uint column) {
   }
 }
 
-static inline Colour colour_at(local const Tile* tile, uint column, int row) {
+INLINE Colour colour_at(local const Tile* tile, uint column, int row) {
   Colour colour;
   UNROLL
   for (int c = 0; c < CHANNELS; c++) {
@@ -93,7 +90,7 @@ static inline Colour colour_at(local const Tile* tile, uint column, int row) {
 }
 
 // Adds the step's rows to every open block, and hands on the sums of the oldest.
-static inline void sum_down(local Tile* tile, Unit* unit, uint column) {
+INLINE void sum_down(local Tile* tile, Unit* unit, uint column) {
   Gradient gradients[STRIDE_Y];
   UNROLL
   for (int y = 0; y < STRIDE_Y; y++) {
@@ -129,7 +126,7 @@ static inline void sum_down(local Tile* tile, Unit* unit, uint column) {
   }
 }
 
-static inline void sum_across(local Tile* tile, int blocks) {
+INLINE void sum_across(local Tile* tile, int blocks) {
   for (uint i = get_local_id(0); i < COLUMN_SUMS * BLOCK_UNITS; i += TILE_GROUP) {
     const int block = i % BLOCK_UNITS * LANES;
     const int entry = i / BLOCK_UNITS;
@@ -155,7 +152,7 @@ static inline void sum_across(local Tile* tile, int blocks) {
   }
 }
 
-static inline void normalise(local const Tile* tile, int blocks, global float* row, int pitch) {
+INLINE void normalise(local const Tile* tile, int blocks, global float* row, int pitch) {
   for (int block = get_local_id(0) * LANES; block < blocks; block += TILE_GROUP * LANES) {
     floats values[BLOCK_LENGTH];
     floats squares = 0.0f;
@@ -183,7 +180,7 @@ static inline void normalise(local const Tile* tile, int blocks, global float* r
   for (int u = 0; u < UNITS_PER_ITEM; u++) \
     if (column_of(u) < (columns))
 
-static inline void synchronise(void) {
+INLINE void synchronise(void) {
 #if TILE_GROUP > 1
   barrier(CLK_LOCAL_MEM_FENCE);
 #endif

@@ -9,8 +9,8 @@
 
 // Adds WEIGHT_RUN blocks of a window's column to SCORE_ROWS windows, one below the other. They
 // overlap, so each value that is loaded serves many of them.
-static inline void add_column(global const float* values, int row_pitch,
-                              global const float* weights, floats* sums) {
+INLINE void add_column(global const float* values, int row_pitch, global const float* weights,
+                       floats* sums) {
   float run[WEIGHT_PITCH];
   UNROLL
   for (int i = 0; i < WEIGHT_PITCH / 4; i++) {
@@ -30,8 +30,8 @@ static inline void add_column(global const float* values, int row_pitch,
 
 // The part of the scores that comes from a slice of each block's values. The weights are stored in
 // the order of these loops.
-static inline void score_slice(global const float* values, int pitch, global const float* weights,
-                               floats* scores) {
+INLINE void score_slice(global const float* values, int pitch, global const float* weights,
+                        floats* scores) {
   for (int value = 0; value < SLICE_LENGTH; value++) {
     // Short sums keep the rounding error near that of OpenCV's doubles.
     floats sums[SCORE_ROWS] = {0.0f};
@@ -50,7 +50,7 @@ static inline void score_slice(global const float* values, int pitch, global con
 
 // A list of hits is their count, a word of padding, and then a window's number and its score for
 // each. The count goes on when the list is full, which tells Java how long a list to try next.
-static inline void append_hit(global int* hits, int capacity, int window, float score) {
+INLINE void append_hit(global int* hits, int capacity, int window, float score) {
   const int place = atomic_inc(hits);
   if (place < capacity) {
     hits[2 + 2 * place] = window;
@@ -80,7 +80,8 @@ kernel __attribute__((reqd_work_group_size(SCORE_PATCHES * SCORE_SLICES, 1, 1)))
     floats scores[SCORE_ROWS] = {0.0f};
     const int first = slice * SLICE_LENGTH;
     score_slice(values + value_index(layer, left, top, first), layer.blocks_across,
-                weights + first * (BLOCKS_DOWN / WEIGHT_RUN * BLOCKS_ACROSS * WEIGHT_PITCH), scores);
+                weights + first * (BLOCKS_DOWN / WEIGHT_RUN * BLOCKS_ACROSS * WEIGHT_PITCH),
+                scores);
     UNROLL
     for (int row = 0; row < SCORE_ROWS; row++) {
       store_lanes(scores[row], &partial[slice][row][member * LANES]);

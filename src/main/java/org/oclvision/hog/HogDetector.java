@@ -112,8 +112,7 @@ public final class HogDetector implements AutoCloseable {
     }
     HogKernels kernels = engine.kernels(call, image);
     int[] channels = HogEngine.channelsOf(image);
-    int expected =
-        threshold == Float.NEGATIVE_INFINITY ? windows : Math.min(windows, expectedHits);
+    int expected = threshold == Float.NEGATIVE_INFINITY ? windows : Math.min(windows, expectedHits);
     while (true) {
       HitList hits = new HitList(expected);
       Region list = call.write(hits.image());

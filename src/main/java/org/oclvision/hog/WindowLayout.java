@@ -125,7 +125,13 @@ final class WindowLayout {
       throw new IllegalArgumentException(
           "a window of %s at (%s, %s) is not inside an image of %sx%s padded by %sx%s"
               .formatted(
-                  window, corner.x(), corner.y(), request.width, request.height, paddingX, paddingY));
+                  window,
+                  corner.x(),
+                  corner.y(),
+                  request.width,
+                  request.height,
+                  paddingX,
+                  paddingY));
     }
     add(
         1,

@@ -1,0 +1,119 @@
+package org.oclvision.hog;
+
+import static org.oclvision.hog.OpenCvHog.assertSameBoxes;
+import static org.oclvision.hog.OpenCvHog.assertSameDescriptors;
+import static org.oclvision.hog.OpenCvHog.assertSameWindows;
+
+import java.util.Arrays;
+import java.util.Random;
+import java.util.stream.LongStream;
+import org.oclvision.Accelerator;
+import org.oclvision.HostImage;
+import org.oclvision.PixelFormat;
+import org.oclvision.Schedule;
+import org.oclvision.testing.TestDevices;
+import org.testng.annotations.DataProvider;
+import org.testng.annotations.Test;
+
+/** Other geometries than the default, against OpenCV. Each one builds a program. */
+public class HogGeometriesTest {
+  @DataProvider
+  static Object[][] fewSeeds() {
+    return seeds(0, 2);
+  }
+
+  @DataProvider
+  static Object[][] manySeeds() {
+    return seeds(2, 24);
+  }
+
+  @Test(dataProvider = "fewSeeds")
+  public void randomGeometriesMatch(Schedule schedule, long seed) {
+    Random random = new Random(seed * 7919);
+    int cellX = 2 + random.nextInt(7);
+    int cellY = 2 + random.nextInt(7);
+    int blockX = cellX * (1 + random.nextInt(3));
+    int blockY = cellY * (1 + random.nextInt(3));
+    int strideX = random.nextBoolean() ? cellX : 1 + random.nextInt(blockX + 2);
+    int strideY = random.nextBoolean() ? cellY : 1 + random.nextInt(blockY + 2);
+    HogGeometry geometry =
+        HogGeometry.builder()
+            .cell(cellX, cellY)
+            .block(blockX, blockY)
+            .blockStride(strideX, strideY)
+            .window(blockX + strideX * random.nextInt(6), blockY + strideY * random.nextInt(19))
+            .bins(4 + random.nextInt(15))
+            .signedGradients(random.nextBoolean())
+            .gamma(random.nextBoolean())
+            .sigma(random.nextBoolean() ? 0 : 1 + 6 * random.nextDouble())
+            .build();
+    assertMatches(TestDevices.with(schedule), geometry, random);
+  }
+
+  @Test(groups = "slow", dataProvider = "manySeeds")
+  public void moreRandomGeometriesMatch(Schedule schedule, long seed) {
+    randomGeometriesMatch(schedule, seed);
+  }
+
+  @Test
+  public void blocksTooLargeForTilesMatch() {
+    HogGeometry.Builder large = HogGeometry.builder().window(104, 112).block(96, 96).cell(24, 32);
+    assertMatches(TestDevices.best(), large.bins(18).build(), new Random(1));
+  }
+
+  @Test(groups = "slow")
+  public void oneAndTwoBinsMatch() {
+    for (int bins = 1; bins <= 2; bins++) {
+      assertMatches(TestDevices.best(), HogGeometry.builder().bins(bins).build(), new Random(bins));
+    }
+  }
+
+  /** The 40x40 and 48x96 windows on which OpenCV's CUDA code gave absurd values. */
+  @Test(dataProviderClass = TestDevices.class, dataProvider = "schedules")
+  public void otherWindowSizesMatch(Schedule schedule) {
+    Accelerator device = TestDevices.with(schedule);
+    assertMatches(device, HogGeometry.builder().window(40, 40).build(), new Random(1));
+    assertMatches(device, HogModel.daimler().geometry(), new Random(2));
+  }
+
+  static void assertMatches(Accelerator device, HogGeometry geometry, Random random) {
+    PixelFormat format = random.nextInt(4) == 0 ? PixelFormat.GRAY8 : PixelFormat.BGR8;
+    HostImage image =
+        HogScenes.textured(
+            geometry.window().width() + 20 + random.nextInt(300),
+            geometry.window().height() + 20 + random.nextInt(60),
+            format,
+            random.nextLong());
+    int paddingX = random.nextInt(20);
+    int paddingY = random.nextInt(20);
+    int strideX = geometry.blockStride().width() * (1 + random.nextInt(2));
+    int strideY = random.nextBoolean() ? geometry.blockStride().height() : 3 + random.nextInt(12);
+    HogModel model = OpenCvHog.randomModel(geometry, random.nextLong());
+    OpenCvHog oracle = new OpenCvHog(model);
+    try (HogDetector detector = HogDetector.create(device, model);
+        HogExtractor extractor = HogExtractor.create(device, geometry)) {
+      Windows windows = Windows.every(strideX, strideY).padded(paddingX, paddingY);
+      assertSameDescriptors(
+          extractor.describe(image, windows).values(), oracle.describe(image, windows));
+      assertSameWindows(detector.score(image, windows, -1e9), oracle.score(image, windows, -1e9));
+      HogSearch search =
+          HogSearch.builder()
+              .stride(strideX, strideY)
+              .padding(paddingX, paddingY)
+              .scale(1.1 + random.nextDouble() / 4)
+              .threshold(-1e9)
+              .grouping(Grouping.none())
+              .build();
+      assertSameBoxes(detector.detect(image, search), oracle.detect(image, search, 0, false), -1e9);
+    } catch (AssertionError e) {
+      throw new AssertionError(geometry + " on " + image + ": " + e.getMessage(), e);
+    }
+  }
+
+  private static Object[][] seeds(long from, long to) {
+    return LongStream.range(from, to)
+        .boxed()
+        .flatMap(seed -> Arrays.stream(TestDevices.schedules()).map(s -> new Object[] {s, seed}))
+        .toArray(Object[][]::new);
+  }
+}
