@@ -1,5 +1,6 @@
 package org.oclvision.opencv.internal;
 
+import java.lang.invoke.MethodHandles;
 import java.util.List;
 import org.bytedeco.javacpp.ClassProperties;
 import org.bytedeco.javacpp.Loader;
@@ -24,6 +25,13 @@ public final class HeadlessOpenCv {
     }
     // Our loader and signal shield must be in place before OpenCV looks for OpenCL.
     Accelerator.isAvailable();
+    if (Loader.getPlatform().startsWith("linux")) {
+      loadWithoutHighGui();
+    }
+    loaded = true;
+  }
+
+  private static void loadWithoutHighGui() {
     Loader.load(opencv_imgcodecs.class);
     Loader.load(opencv_flann.class);
     Loader.load(opencv_dnn.class);
@@ -40,12 +48,19 @@ public final class HeadlessOpenCv {
           Loader.findLibrary(opencv_objdetect.class, properties, library),
           library);
     }
-    System.setProperty(LOAD_LIBRARIES, "false");
+    // Each class would load the preset's whole list of libraries when it is first used.
+    String before = System.setProperty(LOAD_LIBRARIES, "false");
     try {
-      new HOGDescriptor().close();
+      MethodHandles.lookup().ensureInitialized(opencv_objdetect.class);
+      MethodHandles.lookup().ensureInitialized(HOGDescriptor.class);
+    } catch (IllegalAccessException e) {
+      throw new IllegalStateException(e);
     } finally {
-      System.clearProperty(LOAD_LIBRARIES);
+      if (before == null) {
+        System.clearProperty(LOAD_LIBRARIES);
+      } else {
+        System.setProperty(LOAD_LIBRARIES, before);
+      }
     }
-    loaded = true;
   }
 }
