@@ -5,14 +5,12 @@ import java.util.List;
 
 /** Greedy non-maximum suppression by intersection over union. */
 final class OverlapSuppression {
-  private final List<Detection> boxes;
   private final double iou;
   private final BoxTree tree;
   private final boolean[] taken;
   private int takenCount;
 
-  private OverlapSuppression(List<Detection> bestFirst, double iou) {
-    this.boxes = bestFirst;
+  private OverlapSuppression(List<Detection> boxes, double iou) {
     this.iou = iou;
     int[] edges = new int[boxes.size() * BoxTree.EDGES];
     for (int i = 0; i < boxes.size(); i++) {
@@ -30,24 +28,25 @@ final class OverlapSuppression {
     List<Detection> kept = new ArrayList<>();
     for (int i = 0; i < boxes.size(); i++) {
       if (!suppression.taken[i]) {
-        kept.add(suppression.absorbInto(boxes.get(i)));
+        kept.add(suppression.absorbInto(i, boxes.get(i)));
       }
     }
     return kept;
   }
 
   /** Takes the box itself too, since it overlaps itself fully. */
-  private Detection absorbInto(Detection best) {
+  private Detection absorbInto(int index, Detection best) {
     // Boxes overlap by no more than their spans on one axis do, which bounds how far an edge can
-    // lie inside or outside this box's. At an overlap of 0 the outer bounds saturate.
+    // lie inside or outside this box's. At an overlap of 0 the outer bounds saturate; abs is for
+    // -0.
     double inward = 1 - iou;
     double outward = 1 / Math.abs(iou) - 1;
     int[] low = new int[BoxTree.EDGES];
     int[] high = new int[BoxTree.EDGES];
     for (int near = BoxTree.LEFT; near <= BoxTree.TOP; near++) {
       int far = near + 2;
-      int start = near == BoxTree.LEFT ? best.x() : best.y();
-      int size = near == BoxTree.LEFT ? best.width() : best.height();
+      int start = tree.edge(index, near);
+      int size = tree.edge(index, far) - start;
       low[near] = (int) Math.floor(start - size * outward);
       high[near] = (int) Math.ceil(start + size * inward);
       low[far] = (int) Math.floor(start + size - size * inward);
@@ -58,7 +57,7 @@ final class OverlapSuppression {
         low,
         high,
         other -> {
-          if (!taken[other] && overlap(best, boxes.get(other)) > iou) {
+          if (!taken[other] && overlap(index, other) > iou) {
             taken[other] = true;
             takenCount++;
           }
@@ -67,10 +66,18 @@ final class OverlapSuppression {
         best.x(), best.y(), best.width(), best.height(), best.score(), takenCount - before);
   }
 
-  private static double overlap(Detection a, Detection b) {
-    int width = Math.min(a.x() + a.width(), b.x() + b.width()) - Math.max(a.x(), b.x());
-    int height = Math.min(a.y() + a.height(), b.y() + b.height()) - Math.max(a.y(), b.y());
-    double shared = (double) Math.max(width, 0) * Math.max(height, 0);
-    return shared / ((double) a.width() * a.height() + (double) b.width() * b.height() - shared);
+  private double overlap(int a, int b) {
+    double shared = sharedArea(a, b);
+    return shared / (sharedArea(a, a) + sharedArea(b, b) - shared);
+  }
+
+  private double sharedArea(int a, int b) {
+    return sharedSpan(a, b, BoxTree.LEFT, BoxTree.RIGHT)
+        * sharedSpan(a, b, BoxTree.TOP, BoxTree.BOTTOM);
+  }
+
+  private double sharedSpan(int a, int b, int near, int far) {
+    int start = Math.max(tree.edge(a, near), tree.edge(b, near));
+    return Math.max(Math.min(tree.edge(a, far), tree.edge(b, far)) - start, 0);
   }
 }

@@ -32,8 +32,7 @@ public final class FileStorage {
             : YamlTree.parse(file, text, limits);
     StorageNode node = new StorageNode(file, "", root);
     if (!node.isMap()) {
-      throw node.error(
-          root.equals("") ? "it is empty" : "it is not YAML or XML with named entries");
+      throw root.equals("") ? node.error("it is empty") : node.expected("named entries");
     }
     return node;
   }

@@ -177,7 +177,7 @@ public final class StorageNode {
     return new StorageNode(file, path + "[" + index + "]", item);
   }
 
-  private BadFileException expected(String wanted) {
+  BadFileException expected(String wanted) {
     String found = isMap() ? "named entries" : "a list";
     if (value instanceof String text) {
       found = text.isEmpty() ? "nothing" : Words.quote(text);

@@ -1,10 +1,12 @@
 package org.oclvision.internal.storage;
 
 import java.util.NoSuchElementException;
+import java.util.regex.Pattern;
 
 /** Steps through blank-separated text, which is how long lists of numbers are kept. */
 public final class Words {
   private static final int MAX_QUOTED = 40;
+  private static final Pattern INVISIBLE = Pattern.compile("[\\p{C}\\p{Z}&&[^ ]]");
 
   private final String text;
   private int position;
@@ -26,7 +28,9 @@ public final class Words {
   /** A file's text, made short and printable for a message. */
   public static String quote(String text) {
     String start = text.length() > MAX_QUOTED ? text.substring(0, MAX_QUOTED) + "..." : text;
-    return "'" + start.replaceAll("\\p{C}", "?") + "'";
+    return "'"
+        + INVISIBLE.matcher(start).replaceAll(c -> "<U+%04X>".formatted(c.group().codePointAt(0)))
+        + "'";
   }
 
   static int count(String text) {

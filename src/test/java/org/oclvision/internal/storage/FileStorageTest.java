@@ -105,7 +105,7 @@ public class FileStorageTest {
       {"K: !!binary |\n  MWQg", "Base64"},
       {"K: &loop [*loop]", "has no anchor"},
       {"K: " + "[".repeat(5000), "deeper than the limit"},
-      {"- 1\n- 2", "not YAML or XML with named entries"},
+      {"K:\u00a01", "expected named entries, found 'K:<U+00A0>1'"},
       {" \n", "it is empty"},
       {XML.replace("-2.5e", "-2,5e"), "K.data[1]: expected a finite number, found '-2,5e-002'"},
       {XML.replace("</cols>", "</col>"), "line 5: malformed XML"},
