@@ -84,10 +84,10 @@ public class HogGeometriesTest {
             geometry.window().height() + 20 + random.nextInt(60),
             format,
             random.nextLong());
-    int paddingX = random.nextInt(20);
-    int paddingY = random.nextInt(20);
     int strideX = geometry.blockStride().width() * (1 + random.nextInt(2));
     int strideY = random.nextBoolean() ? geometry.blockStride().height() : 3 + random.nextInt(12);
+    int paddingX = acceptedPadding(random, strideX, geometry.blockStride().width());
+    int paddingY = acceptedPadding(random, strideY, geometry.blockStride().height());
     HogModel model = OpenCvHog.randomModel(geometry, random.nextLong());
     OpenCvHog oracle = new OpenCvHog(model);
     try (HogDetector detector = HogDetector.create(device, model);
@@ -108,6 +108,16 @@ public class HogGeometriesTest {
     } catch (AssertionError e) {
       throw new AssertionError(geometry + " on " + image + ": " + e.getMessage(), e);
     }
+  }
+
+  /** OpenCV's detect throws where its own rounding misses a multiple of the strides' divisor. */
+  private static int acceptedPadding(Random random, int stride, int blockStride) {
+    int unit = WindowLayout.gcd(stride, blockStride);
+    int padding = random.nextInt(30);
+    while (((padding + unit - 1) & -unit) % unit != 0) {
+      padding--;
+    }
+    return padding;
   }
 
   private static Object[][] seeds(long from, long to) {
