@@ -33,7 +33,7 @@ final class BufferedImages {
       case BufferedImage.TYPE_INT_RGB -> viewPacked(image, ChannelOrder.BGRX);
       case BufferedImage.TYPE_INT_BGR -> viewPacked(image, ChannelOrder.RGBX);
       case BufferedImage.TYPE_INT_ARGB -> viewPacked(image, ChannelOrder.BGRA);
-      default -> viewInterleaved(image).orElseGet(() -> convert(image));
+      default -> fromSamples(image).orElseGet(() -> convert(image));
     };
   }
 
@@ -81,47 +81,96 @@ final class BufferedImages {
         stride * Integer.BYTES);
   }
 
-  private static Optional<HostImage> viewInterleaved(BufferedImage image) {
-    Raster raster = image.getRaster();
+  /** Empty unless the raster holds plain grey or RGB samples, with or without alpha. */
+  private static Optional<HostImage> fromSamples(BufferedImage image) {
     int colorSpace = image.getColorModel().getColorSpace().getType();
-    if (raster.getDataBuffer().getDataType() == DataBuffer.TYPE_SHORT) {
-      throw new IllegalArgumentException(
-          "signed 16-bit samples are not supported; convert the image to unsigned or float");
-    }
     if (!(image.getColorModel() instanceof ComponentColorModel)
-        || !(raster.getSampleModel() instanceof ComponentSampleModel layout)
-        || (colorSpace != ColorSpace.TYPE_RGB && colorSpace != ColorSpace.TYPE_GRAY)
-        || image.isAlphaPremultiplied()
+        || (colorSpace != ColorSpace.TYPE_RGB && colorSpace != ColorSpace.TYPE_GRAY)) {
+      return Optional.empty();
+    }
+    SampleType sampleType = sampleTypeOf(image.getRaster());
+    if (image.isAlphaPremultiplied()) {
+      // Dividing by alpha happens in place, so it happens in a copy.
+      WritableRaster copy =
+          image.copyData(
+              image
+                  .getRaster()
+                  .createCompatibleWritableRaster(image.getWidth(), image.getHeight()));
+      image.getColorModel().coerceData(copy, false);
+      return Optional.of(copySamples(copy, sampleType));
+    }
+    return viewInterleaved(image.getRaster(), sampleType)
+        .or(() -> Optional.of(copySamples(image.getRaster(), sampleType)));
+  }
+
+  private static Optional<HostImage> viewInterleaved(Raster raster, SampleType sampleType) {
+    if (!(raster.getSampleModel() instanceof ComponentSampleModel layout)
         || raster.getDataBuffer().getNumBanks() != 1) {
       return Optional.empty();
     }
     Buffer storage;
-    SampleType sampleType;
     if (raster.getDataBuffer() instanceof DataBufferByte bytes) {
       storage = ByteBuffer.wrap(bytes.getData());
-      sampleType = SampleType.UINT8;
     } else if (raster.getDataBuffer() instanceof DataBufferUShort shorts) {
       storage = ShortBuffer.wrap(shorts.getData());
-      sampleType = SampleType.UINT16;
     } else if (raster.getDataBuffer() instanceof DataBufferFloat floats) {
       storage = FloatBuffer.wrap(floats.getData());
-      sampleType = SampleType.FLOAT32;
     } else {
       return Optional.empty();
     }
-    storage.position(firstElement(raster, layout.getPixelStride(), layout.getScanlineStride()));
-    return Arrays.stream(ChannelOrder.values())
-        .filter(order -> order.count() == layout.getPixelStride())
-        .filter(order -> Arrays.equals(bandOffsets(order), layout.getBandOffsets()))
-        .findFirst()
+    int pixelStride = layout.getPixelStride();
+    int rowStride = layout.getScanlineStride();
+    storage.position(firstElement(raster, pixelStride, rowStride));
+    // The array may end before the last pixel's unused channel.
+    if (storage.remaining()
+        < (raster.getHeight() - 1) * rowStride + raster.getWidth() * pixelStride) {
+      return Optional.empty();
+    }
+    return orderOf(layout.getBandOffsets(), pixelStride)
         .map(
             order ->
                 HostImage.view(
                     storage,
-                    image.getWidth(),
-                    image.getHeight(),
+                    raster.getWidth(),
+                    raster.getHeight(),
                     new PixelFormat(order, sampleType),
-                    layout.getScanlineStride() * sampleType.bytes()));
+                    rowStride * sampleType.bytes()));
+  }
+
+  /** Read-only, as {@link #convert}'s copy is. */
+  private static HostImage copySamples(Raster raster, SampleType sampleType) {
+    int width = raster.getWidth();
+    int height = raster.getHeight();
+    int bands = raster.getNumBands();
+    Object samples = raster.getDataElements(0, 0, width, height, null);
+    Buffer storage =
+        switch (sampleType) {
+          case UINT8 -> ByteBuffer.wrap((byte[]) samples).asReadOnlyBuffer();
+          case UINT16 -> ShortBuffer.wrap((short[]) samples).asReadOnlyBuffer();
+          case FLOAT32 -> FloatBuffer.wrap((float[]) samples).asReadOnlyBuffer();
+        };
+    ChannelOrder order = orderOf(IntStream.range(0, bands).toArray(), bands).orElseThrow();
+    PixelFormat format = new PixelFormat(order, sampleType);
+    return HostImage.view(storage, width, height, format, width * format.bytesPerPixel());
+  }
+
+  private static SampleType sampleTypeOf(Raster raster) {
+    return switch (raster.getTransferType()) {
+      case DataBuffer.TYPE_BYTE -> SampleType.UINT8;
+      case DataBuffer.TYPE_USHORT -> SampleType.UINT16;
+      case DataBuffer.TYPE_FLOAT -> SampleType.FLOAT32;
+      default ->
+          throw new IllegalArgumentException(
+              "signed 16-bit, 32-bit integer and double samples are not supported;"
+                  + " convert the image to unsigned 8-bit, unsigned 16-bit or float");
+    };
+  }
+
+  private static Optional<ChannelOrder> orderOf(int[] bandOffsets, int pixelStride) {
+    return Arrays.stream(ChannelOrder.values())
+        .filter(order -> order.count() == pixelStride)
+        .filter(order -> Arrays.equals(bandOffsets(order), bandOffsets))
+        .findFirst();
   }
 
   /** Read-only, because what was written to a copy would never reach the caller's image. */

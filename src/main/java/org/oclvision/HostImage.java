@@ -79,8 +79,8 @@ public sealed class HostImage extends PixelImage permits PinnedImage {
   }
 
   /**
-   * Views the image's own raster. Where that matches no {@link PixelFormat} (a palette, packed
-   * bits, premultiplied alpha), the result is a read-only 8-bit copy instead.
+   * Views the image's own raster. Where that matches no {@link PixelFormat} (planes, premultiplied
+   * alpha, a palette, packed bits), the result is a read-only copy instead.
    */
   public static HostImage of(BufferedImage image) {
     return BufferedImages.view(image);

@@ -31,6 +31,7 @@ record Chunks(int rows, int rowsEach, int threads) {
   }
 
   /** The caller works too, so a helper that is slow to wake costs nothing. */
+  @SuppressWarnings("ThreadPriorityCheck") // Only speed depends on the yield.
   void inParallel(Task task) {
     int count = count();
     AtomicInteger claimed = new AtomicInteger();
@@ -52,9 +53,10 @@ record Chunks(int rows, int rowsEach, int threads) {
       HELPERS.execute(worker);
     }
     worker.run();
-    // What remains is at most one chunk's copy, which is shorter than a sleep and a wake-up.
+    // What remains is at most one chunk's copy, which is shorter than a sleep and a wake-up. On a
+    // busy machine the helper that holds it may need this core.
     while (finished.get() < count) {
-      Thread.onSpinWait();
+      Thread.yield();
     }
     if (failure.get() instanceof RuntimeException e) {
       throw e;

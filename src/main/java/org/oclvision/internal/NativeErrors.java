@@ -13,6 +13,10 @@ final class NativeErrors {
   private static final Pattern OPENCL_ERROR =
       Pattern.compile("OpenCL (-?\\d+)\n(\\w+)\n(.*)", Pattern.DOTALL);
 
+  /** The preset's negative constants that are no statuses. */
+  private static final Pattern OTHER_CONSTANT =
+      Pattern.compile(".*_(MIN|MAX|EXP|ALL)|CL_BUILD_(NONE|ERROR|IN_PROGRESS)");
+
   private NativeErrors() {}
 
   /** Anything that did not come from C++ is returned as it is. */
@@ -40,11 +44,12 @@ final class NativeErrors {
         : new OclVisionException(message, status, null);
   }
 
-  /** The preset has a constant for each status, and they come before its other negative ones. */
   private static String statusName(int code) {
     for (Field field : OpenCL.class.getFields()) {
       try {
-        if (field.getType() == int.class && field.getInt(null) == code) {
+        if (field.getType() == int.class
+            && field.getInt(null) == code
+            && !OTHER_CONSTANT.matcher(field.getName()).matches()) {
           return field.getName();
         }
       } catch (IllegalAccessException e) {

@@ -29,7 +29,11 @@ import org.oclvision.OclVisionException;
 final class ProgramCache {
   private static final String SUFFIX = ".program";
   private static final Pattern ENTRY_NAME = Pattern.compile("[0-9a-f]{64}\\.program");
-  private static final Pattern INCLUDE = Pattern.compile("#\\s*include|__has_include");
+
+  /** A directive's name may follow a comment or a joined line. A false match only costs time. */
+  private static final Pattern INCLUDE =
+      Pattern.compile("(#|%:|\\*/|\\\\)\\s*(include|import)|__has_include");
+
   private static final Duration ABANDONED_AFTER = Duration.ofHours(1);
 
   private record Entry(Path file, long bytes, FileTime lastUsed) {}
@@ -43,7 +47,9 @@ final class ProgramCache {
   }
 
   static boolean readsFiles(String source, String options) {
-    return INCLUDE.matcher(source).find() || options.contains("-include");
+    return INCLUDE.matcher(source).find()
+        || options.contains("-include")
+        || options.contains("-imacros");
   }
 
   static String key(String... parts) {

@@ -33,6 +33,10 @@ public final class Session {
   @SuppressWarnings("ThreadLocalUsage") // Timing is asked of one accelerator; time() removes it.
   private final ThreadLocal<Map<String, Duration>> timings = new ThreadLocal<>();
 
+  /** Lets a call in flight make its inner calls while another thread waits to close. */
+  @SuppressWarnings("ThreadLocalUsage") // Holds nothing that could keep the session alive.
+  private final ThreadLocal<Boolean> calling = ThreadLocal.withInitial(() -> false);
+
   private Session(ComputeDevice device, AcceleratorOptions options) {
     this.device = device;
     this.tuning = new Tuning(device, options);
@@ -87,7 +91,21 @@ public final class Session {
    * @param operation names the work in errors, as in "HOG detection failed on ..."
    */
   public <R> R call(String operation, Function<Call, R> body) {
+    if (calling.get()) {
+      return callWhileOpen(operation, body);
+    }
     lifetime.acquire();
+    try {
+      calling.set(true);
+      return callWhileOpen(operation, body);
+    } finally {
+      calling.set(false);
+      lifetime.release();
+      Reference.reachabilityFence(this);
+    }
+  }
+
+  private <R> R callWhileOpen(String operation, Function<Call, R> body) {
     Call call = new Call(this, context, timings.get());
     try {
       R result = body.apply(call);
@@ -100,12 +118,8 @@ public final class Session {
       }
       throw translated;
     } finally {
-      try {
-        call.end();
-      } finally {
-        lifetime.release();
-        Reference.reachabilityFence(call);
-      }
+      call.end();
+      Reference.reachabilityFence(call);
     }
   }
 
