@@ -62,7 +62,11 @@ build() {
       rm -rf "$checkout/target/cppbuild"
   fi
   find_maven
-  say "building (the first build also downloads its Java libraries, and takes a minute or two)"
+  if [[ -f $build_stamp ]]; then
+    say "building what has changed"
+  else
+    say "building, and downloading the Java libraries; this takes a minute or two"
+  fi
   # Stamped before the build, so that a file saved during it counts as changed.
   touch "$tools/build.started"
   quietly build run_maven --quiet -Dmaven.test.skip=true -Dnative.skip=$keep_native package ||

@@ -2,6 +2,8 @@ package org.oclvision.cli;
 
 import java.util.List;
 import java.util.Objects;
+import org.oclvision.cli.bench.BenchCommand;
+import org.oclvision.cli.demo.DemoCommand;
 import org.oclvision.cli.support.Command;
 import org.oclvision.cli.support.Size;
 import org.oclvision.cli.support.Terminal;
@@ -26,7 +28,8 @@ public final class Main {
   private Main() {}
 
   private static List<Command> commands() {
-    return List.of(new DevicesCommand());
+    return List.of(
+        new DemoCommand(), new DevicesCommand(), new DetectCommand(), new BenchCommand());
   }
 
   public static void main(String[] arguments) {

@@ -18,13 +18,17 @@ import org.oclvision.internal.UserFiles;
 /** Names a run's output files, so that none replaces one of its inputs or another output. */
 public final class OutputFiles {
   private final Set<Object> inputs = new HashSet<>();
+  private final Set<Object> inputFolders = new HashSet<>();
   private final Set<Object> outputs = new HashSet<>();
   // In lower case, because some file systems ignore case.
   private final Set<String> names = new HashSet<>();
 
   /** Takes every file that the run reads. */
   public OutputFiles(Collection<Path> inputFiles) {
-    inputFiles.forEach(file -> identity(file).ifPresent(inputs::add));
+    for (Path file : inputFiles) {
+      identity(file).ifPresent(inputs::add);
+      identity(file.resolveSibling(".")).ifPresent(inputFolders::add);
+    }
   }
 
   /** Checks, before any work is spent, a file that the user named. */
@@ -45,10 +49,16 @@ public final class OutputFiles {
     return file;
   }
 
-  /** {@code folder/stem + ending}, or the first of stem-2, stem-3... that is free for this run. */
+  /**
+   * {@code folder/stem + ending}, or the first of stem-2, stem-3... that is free for this run. In a
+   * folder that holds an input, every existing file is kept, since it may be an original too.
+   */
   public Path claimIn(Path folder, String stem, String ending) {
+    boolean amongInputs = identity(folder).filter(inputFolders::contains).isPresent();
     Path file = folder.resolve(stem + ending);
-    for (int copy = 2; isInput(file) || !reserve(file); copy++) {
+    for (int copy = 2;
+        (amongInputs && Files.exists(file)) || isInput(file) || !reserve(file);
+        copy++) {
       file = folder.resolve(stem + "-" + copy + ending);
     }
     return file;

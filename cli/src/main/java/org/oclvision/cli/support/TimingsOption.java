@@ -1,9 +1,10 @@
 package org.oclvision.cli.support;
 
 import java.util.ArrayList;
+import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.function.Supplier;
-import java.util.stream.Collectors;
 import org.oclvision.Accelerator;
 import org.oclvision.StageTimings;
 import picocli.CommandLine.Option;
@@ -28,12 +29,10 @@ public final class TimingsOption {
 
   /** The total, then each stage. */
   public static String describe(StageTimings timings) {
-    String stages =
-        timings.stages().entrySet().stream()
-            .map(stage -> stage.getKey() + " " + Units.rounded(Units.toMillis(stage.getValue())))
-            .collect(Collectors.joining(", "));
+    Map<String, Double> stages = new LinkedHashMap<>();
+    timings.stages().forEach((stage, time) -> stages.put(stage, Units.toMillis(time)));
     return Units.rounded(Units.toMillis(timings.total()))
         + " ms on the device"
-        + (stages.isEmpty() ? "" : " (" + stages + ")");
+        + (stages.isEmpty() ? "" : " (" + Units.list(stages) + ")");
   }
 }

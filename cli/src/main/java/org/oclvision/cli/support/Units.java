@@ -4,6 +4,8 @@ import java.math.BigDecimal;
 import java.math.MathContext;
 import java.time.Duration;
 import java.util.List;
+import java.util.Map;
+import java.util.stream.Collectors;
 
 /** Numbers for people to read, the same in every locale. */
 public final class Units {
@@ -23,6 +25,13 @@ public final class Units {
     return Math.abs(value) >= 100
         ? Long.toString(Math.round(value))
         : BigDecimal.valueOf(value).round(new MathContext(3)).stripTrailingZeros().toPlainString();
+  }
+
+  /** Named figures on one line, as in "upload 0.14, blocks 0.5". */
+  public static String list(Map<String, Double> figures) {
+    return figures.entrySet().stream()
+        .map(figure -> figure.getKey() + " " + rounded(figure.getValue()))
+        .collect(Collectors.joining(", "));
   }
 
   /** In the largest binary unit that leaves at least 1. */

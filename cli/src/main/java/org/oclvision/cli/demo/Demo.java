@@ -1,0 +1,45 @@
+package org.oclvision.cli.demo;
+
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.Objects;
+import java.util.function.Supplier;
+import org.oclvision.Accelerator;
+import org.oclvision.HostImage;
+import org.oclvision.PixelImage;
+import org.oclvision.cli.support.Terminal;
+import org.oclvision.cli.support.TimingsOption;
+import org.oclvision.cli.support.Units;
+import org.oclvision.opencv.ImageFiles;
+
+/** What the parts of the demo work with. The scene is 8-bit BGR. */
+record Demo(Terminal terminal, Accelerator accelerator, HostImage scene, Path folder) {
+  /** Runs work that waits for the device, prints its times, and returns its result. */
+  <T> T time(String label, Supplier<T> work) {
+    long start = System.nanoTime();
+    Runnable discarding = () -> Objects.requireNonNull(work.get());
+    discarding.run();
+    long warm = System.nanoTime();
+    T result = work.get();
+    long end = System.nanoTime();
+    terminal.result(
+        "%s: %s ms (the first call, which prepares the kernels, took %s ms)"
+            .formatted(label, millis(end - warm), millis(warm - start)));
+    say(TimingsOption.describe(accelerator.time(discarding)));
+    return result;
+  }
+
+  /** Prints a line under the last label. */
+  void say(String finding) {
+    terminal.result("  " + finding);
+  }
+
+  void save(String name, PixelImage picture) {
+    ImageFiles.write(folder.resolve(name), picture);
+    say("wrote " + folder.resolve(name));
+  }
+
+  private static String millis(long nanos) {
+    return Units.rounded(Units.toMillis(Duration.ofNanos(nanos)));
+  }
+}

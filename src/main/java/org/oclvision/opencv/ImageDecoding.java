@@ -1,0 +1,127 @@
+package org.oclvision.opencv;
+
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
+import static org.bytedeco.opencv.global.opencv_core.flip;
+import static org.bytedeco.opencv.global.opencv_core.transpose;
+import static org.bytedeco.opencv.global.opencv_imgcodecs.IMAGE_METADATA_EXIF;
+import static org.bytedeco.opencv.global.opencv_imgcodecs.IMREAD_UNCHANGED;
+import static org.bytedeco.opencv.global.opencv_imgcodecs.imdecodeWithMetadata;
+
+import java.nio.file.Path;
+import java.util.Arrays;
+import java.util.regex.Pattern;
+import org.bytedeco.javacpp.IntPointer;
+import org.bytedeco.opencv.opencv_core.Mat;
+import org.bytedeco.opencv.opencv_core.MatVector;
+import org.oclvision.BadFileException;
+
+/**
+ * Turns a file's bytes into an upright matrix, which the caller's PointerScope owns.
+ *
+ * <p>OpenCV's codecs print their complaints, return no reason, and fill in what a damaged file
+ * lacks. So the common formats are checked first, and cleared of what only causes warnings.
+ */
+final class ImageDecoding {
+  static final String CUT_OFF = "the file is cut off";
+  static final String TOO_LARGE = "the image is past the limit of 2^30 pixels and 2^20 a side";
+
+  private enum Signature {
+    JPEG("\\xff\\xd8\\xff", true),
+    PNG("\\x89PNG\\r\\n\\x1a\\n", true),
+    TIFF("II[*+]\\x00|MM\\x00[*+]", true),
+    WEBP("RIFF....WEBP", true),
+    BMP("BM....\\x00\\x00", true),
+    GIF("GIF8[79]a", true),
+    NETPBM("P[1-7Ff]\\s", true),
+    RADIANCE("#\\?(RADIANCE|RGBE)", true),
+    AVIF("....ftypavi[fs]", false),
+    HEIC("....ftyp(hei|hev|mif|msf)", false),
+    JPEG_2000("....jP  |\\xff\\x4f\\xff\\x51", false),
+    JPEG_XL("\\xff\\x0a|....JXL ", false),
+    EXR("v/1\\x01", false);
+
+    private final Pattern start;
+    private final boolean readable;
+
+    Signature(String start, boolean readable) {
+      this.start = Pattern.compile(start, Pattern.DOTALL);
+      this.readable = readable;
+    }
+  }
+
+  private ImageDecoding() {}
+
+  static Mat decode(Path file, byte[] bytes) {
+    Signature format = identify(file, bytes);
+    if (format == Signature.JPEG && JpegCheck.hasHarmlessFlaws(file, bytes)) {
+      return upright(JpegCheck.decodeQuietly(file, bytes), JpegCheck.exif(bytes));
+    }
+    byte[] checked =
+        switch (format) {
+          case PNG -> PngChunks.essential(file, bytes);
+          case TIFF -> TiffTags.forReading(file, bytes);
+          default -> bytes;
+        };
+    IntPointer kinds = new IntPointer();
+    MatVector metadata = new MatVector();
+    Mat image;
+    try {
+      image = imdecodeWithMetadata(new Mat(checked), kinds, metadata, IMREAD_UNCHANGED);
+    } catch (RuntimeException e) {
+      String reason = String.valueOf(e.getMessage()).strip();
+      throw new BadFileException(file, reason.contains("CV_IO_MAX") ? TOO_LARGE : reason, e);
+    }
+    if (image.empty()) {
+      throw new BadFileException(
+          file, "the " + format + " data is cut off, damaged or of an unsupported kind");
+    }
+    // The TIFF codec turns its images itself.
+    return format == Signature.TIFF ? image : upright(image, exif(kinds, metadata));
+  }
+
+  private static Signature identify(Path file, byte[] bytes) {
+    if (bytes.length == 0) {
+      throw new BadFileException(file, "the file is empty");
+    }
+    String start = new String(bytes, 0, Math.min(bytes.length, 16), ISO_8859_1);
+    Signature format =
+        Arrays.stream(Signature.values())
+            .filter(signature -> signature.start.matcher(start).lookingAt())
+            .findFirst()
+            .orElseThrow(() -> new BadFileException(file, "it is not an image in a known format"));
+    if (!format.readable) {
+      throw new BadFileException(
+          file,
+          format.name().replace('_', ' ') + " images cannot be read; convert it to PNG or TIFF");
+    }
+    return format;
+  }
+
+  private static byte[] exif(IntPointer kinds, MatVector metadata) {
+    for (int i = 0; i < metadata.size(); i++) {
+      if (kinds.get(i) == IMAGE_METADATA_EXIF) {
+        byte[] exif = new byte[(int) metadata.get(i).total()];
+        metadata.get(i).data().get(exif);
+        return exif;
+      }
+    }
+    return new byte[0];
+  }
+
+  private static Mat upright(Mat stored, byte[] exif) {
+    int orientation = TiffTags.orientation(exif);
+    Mat image = stored;
+    // Orientations 5 to 8 are 1 to 4 with rows and columns exchanged.
+    if (orientation > 4) {
+      image = new Mat();
+      transpose(stored, image);
+    }
+    switch (orientation) {
+      case 2, 6 -> flip(image, image, 1);
+      case 3, 7 -> flip(image, image, -1);
+      case 4, 8 -> flip(image, image, 0);
+      default -> {}
+    }
+    return image;
+  }
+}

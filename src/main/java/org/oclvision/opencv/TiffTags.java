@@ -1,0 +1,125 @@
+package org.oclvision.opencv;
+
+import java.nio.ByteBuffer;
+import java.nio.ByteOrder;
+import java.nio.file.Path;
+import java.util.Arrays;
+import java.util.Objects;
+import java.util.SortedMap;
+import java.util.TreeMap;
+import java.util.stream.LongStream;
+import org.oclvision.BadFileException;
+
+/** The first directory of a TIFF file or an EXIF block, which have one layout. */
+final class TiffTags {
+  private static final int PHOTOMETRIC = 262;
+  private static final int STRIP_OFFSETS = 273;
+  private static final int ORIENTATION = 274;
+  private static final int SAMPLES_PER_PIXEL = 277;
+  private static final int STRIP_BYTE_COUNTS = 279;
+  private static final int TILE_OFFSETS = 324;
+  private static final int TILE_BYTE_COUNTS = 325;
+  private static final int EXTRA_SAMPLES = 338;
+  private static final int FIRST_PRIVATE_TAG = 32768;
+
+  private static final int RGB = 2;
+  private static final short PREMULTIPLIED_ALPHA = 1;
+  private static final short STRAIGHT_ALPHA = 2;
+  private static final short SHORT = 3;
+  private static final short LONG = 4;
+  private static final int ENTRY_BYTES = 12;
+
+  private final ByteBuffer bytes;
+  private final SortedMap<Integer, ByteBuffer> entries = new TreeMap<>();
+
+  /** Like the other methods, throws IndexOutOfBoundsException where the data ends too soon. */
+  private TiffTags(ByteBuffer data) {
+    bytes = data.order(data.get(0) == 'I' ? ByteOrder.LITTLE_ENDIAN : ByteOrder.BIG_ENDIAN);
+    int directory = bytes.getInt(4);
+    for (int i = 0; i < bytes.getChar(directory); i++) {
+      ByteBuffer entry = bytes.slice(directory + 2 + i * ENTRY_BYTES, ENTRY_BYTES);
+      entries.putIfAbsent((int) entry.order(bytes.order()).getChar(0), entry);
+    }
+  }
+
+  /** From 1, which is upright, to 8. Like viewers, takes an unreadable block as upright. */
+  static int orientation(byte[] exif) {
+    try {
+      // Some writers of PNG and WebP keep the "Exif\0\0" that belongs to JPEG.
+      int start = exif[0] == 'E' ? 6 : 0;
+      long value =
+          new TiffTags(ByteBuffer.wrap(exif).slice(start, exif.length - start)).first(ORIENTATION);
+      return value >= 1 && value <= 8 ? (int) value : 1;
+    } catch (IndexOutOfBoundsException e) {
+      return 1;
+    }
+  }
+
+  /** Checks that all pixels are there, and drops the private tags that libtiff warns about. */
+  static byte[] forReading(Path file, byte[] tiff) {
+    boolean bigTiff = tiff[2] == '+' || tiff[3] == '+';
+    if (bigTiff) {
+      return tiff;
+    }
+    try {
+      TiffTags tags = new TiffTags(ByteBuffer.wrap(tiff));
+      tags.checkRanges(STRIP_OFFSETS, STRIP_BYTE_COUNTS);
+      tags.checkRanges(TILE_OFFSETS, TILE_BYTE_COUNTS);
+      tags.entries.tailMap(FIRST_PRIVATE_TAG).clear();
+      // Otherwise libtiff multiplies 8-bit colours by their alpha.
+      return tags.withAlpha(PREMULTIPLIED_ALPHA);
+    } catch (IndexOutOfBoundsException e) {
+      throw new BadFileException(file, ImageDecoding.CUT_OFF, e);
+    }
+  }
+
+  /** OpenCV does not say that a fourth channel is alpha, and other programs need to be told. */
+  static byte[] withAlphaDeclared(byte[] tiff) {
+    return new TiffTags(ByteBuffer.wrap(tiff)).withAlpha(STRAIGHT_ALPHA);
+  }
+
+  private void checkRanges(int offsetsTag, int lengthsTag) {
+    long[] offsets = values(offsetsTag);
+    long[] lengths = values(lengthsTag);
+    for (int i = 0; i < Math.min(offsets.length, lengths.length); i++) {
+      Objects.checkFromIndexSize(offsets[i], lengths[i], bytes.limit());
+    }
+  }
+
+  private long first(int tag) {
+    return Arrays.stream(values(tag)).findFirst().orElse(0);
+  }
+
+  /** Empty for a tag that is absent or does not hold whole numbers. */
+  private long[] values(int tag) {
+    ByteBuffer entry = entries.get(tag);
+    if (entry == null || (entry.getShort(2) != SHORT && entry.getShort(2) != LONG)) {
+      return new long[0];
+    }
+    int size = entry.getShort(2) == SHORT ? Short.BYTES : Integer.BYTES;
+    long count = Integer.toUnsignedLong(entry.getInt(4));
+    // Up to four bytes are kept in the entry itself.
+    ByteBuffer store = count * size <= 4 ? entry : bytes;
+    int start = count * size <= 4 ? 8 : entry.getInt(8);
+    Objects.checkFromIndexSize(start, count * size, store.limit());
+    return LongStream.range(0, count)
+        .mapToInt(i -> start + (int) i * size)
+        .mapToLong(at -> size == 2 ? store.getChar(at) : Integer.toUnsignedLong(store.getInt(at)))
+        .toArray();
+  }
+
+  /** The file with a new directory at its end, so that no offset moves. */
+  private byte[] withAlpha(short meaning) {
+    if (first(PHOTOMETRIC) == RGB && first(SAMPLES_PER_PIXEL) == 4) {
+      ByteBuffer entry = ByteBuffer.allocate(ENTRY_BYTES).order(bytes.order());
+      entry.putShort((short) EXTRA_SAMPLES).putShort(SHORT).putInt(1).putShort(meaning);
+      entries.put(EXTRA_SAMPLES, entry.rewind());
+    }
+    int directory = bytes.limit() + bytes.limit() % 2;
+    ByteBuffer file = ByteBuffer.allocate(directory + 2 + entries.size() * ENTRY_BYTES + 4);
+    file.order(bytes.order()).put(bytes).putInt(4, directory);
+    file.position(directory).putShort((short) entries.size());
+    entries.values().forEach(file::put);
+    return file.array();
+  }
+}
