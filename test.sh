@@ -17,7 +17,7 @@ case $* in
 esac
 
 check_scripts() {
-  shellcheck --external-sources oclvision ./*.sh .ci/run build/setup/*.sh
+  shellcheck --external-sources oclvision ./*.sh .ci/run build/setup/*.sh {cli,platform}/*.sh
 }
 
 check_layout() {
@@ -42,6 +42,7 @@ check_and_test_java() {
 }
 
 exclusively require_programs clang-format clang-tidy shellcheck "${extras[@]}"
+exclusively find_maven
 ensure_built
 ensure_driver
 
@@ -53,4 +54,10 @@ say "clang-tidy"
 check_native
 say "Spotless, Checkstyle, Error Prone, NullAway and the tests"
 check_and_test_java
+say "the launcher"
+cli/test-launcher.sh
+if [[ $profiles == *full ]]; then
+  say "an application that depends on oclvision-platform alone"
+  platform/test-application.sh "$maven" "$java"
+fi
 say "all checks and tests passed in $((SECONDS / 60)) min $((SECONDS % 60)) s"

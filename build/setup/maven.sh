@@ -29,7 +29,6 @@ find_maven() {
 }
 
 run_maven() {
-  [[ ${maven-} ]] || find_maven
   "$maven" --batch-mode --no-transfer-progress --file "$checkout/build/pom.xml" "$@"
 }
 

@@ -22,6 +22,7 @@ import org.bytedeco.ffmpeg.global.avcodec;
 import org.bytedeco.ffmpeg.global.avformat;
 import org.bytedeco.ffmpeg.global.avutil;
 import org.bytedeco.javacpp.BytePointer;
+import org.jspecify.annotations.Nullable;
 import org.oclvision.BadFileException;
 import org.oclvision.HostImage;
 
@@ -34,7 +35,8 @@ public final class Video implements AutoCloseable {
   private final VideoFrames converter = new VideoFrames();
   private AVCodecContext decoder = new AVCodecContext(null);
   private int streamIndex;
-  private long decoded;
+  private long delivered;
+  private long damaged;
 
   private Video(Path file) {
     this.file = file;
@@ -81,57 +83,70 @@ public final class Video implements AutoCloseable {
   }
 
   /**
-   * Hands over each frame as upright 8-bit BGR, with its number from 0.
+   * Hands over each frame as upright 8-bit BGR, with its number from 0. A damaged frame is left
+   * out, and keeps its number.
    *
-   * @throws BadFileException after the good frames, if the file is damaged or cut off
+   * @throws BadFileException after the last good frame, if the file is damaged or cut off
    */
   public void forEachFrame(ObjLongConsumer<HostImage> consumer) {
-    long packets = 0;
+    double lastSecond = 0;
     int status;
     while ((status = avformat.av_read_frame(container, packet)) >= 0) {
       try {
-        if (packet.stream_index() == streamIndex) {
-          packets++;
-          if ((packet.flags() & AV_PKT_FLAG_CORRUPT) != 0) {
-            throw new BadFileException(file, damage());
-          }
-          check(avcodec.avcodec_send_packet(decoder, packet), damage());
-          drain(consumer);
+        double tick = avutil.av_q2d(container.streams(packet.stream_index()).time_base());
+        lastSecond = Math.max(lastSecond, (packet.pts() + packet.duration()) * tick);
+        // An empty packet would tell the decoder that the video has ended.
+        if (packet.stream_index() == streamIndex && packet.size() > 0) {
+          decode(packet, consumer);
         }
       } finally {
         avcodec.av_packet_unref(packet);
       }
     }
-    check(avcodec.avcodec_send_packet(decoder, null), damage());
-    drain(consumer);
-    if (status != AVERROR_EOF) {
-      check(status, damage());
-    }
-    if (decoded == 0 || packets < avformat.avformat_index_get_entries_count(stream())) {
-      throw new BadFileException(file, damage());
+    decode(null, consumer);
+    if (status != AVERROR_EOF || damaged > 0 || delivered == 0 || endsEarly(lastSecond)) {
+      throw new BadFileException(
+          file, "the video is cut off or damaged; " + delivered + " of its frames could be read");
     }
   }
 
-  private void drain(ObjLongConsumer<HostImage> consumer) {
+  /** Without a packet, takes the frames that the decoder still holds. */
+  private void decode(@Nullable AVPacket data, ObjLongConsumer<HostImage> consumer) {
+    if ((data != null && (data.flags() & AV_PKT_FLAG_CORRUPT) != 0)
+        || avcodec.avcodec_send_packet(decoder, data) < 0) {
+      damaged++;
+      return;
+    }
     int status;
     while ((status = avcodec.avcodec_receive_frame(decoder, frame)) >= 0) {
       if (frame.decode_error_flags() != 0) {
-        throw new BadFileException(file, damage());
+        damaged++;
+      } else {
+        consumer.accept(converter.toImage(frame), delivered + damaged);
+        delivered++;
       }
-      consumer.accept(converter.toImage(frame), decoded);
-      decoded++;
     }
     if (status != AVERROR_EAGAIN() && status != AVERROR_EOF) {
-      check(status, damage());
+      damaged++;
     }
+  }
+
+  /** FFmpeg reports a file that was cut between two frames as a whole one. */
+  private boolean endsEarly(double lastSecond) {
+    if (container.iformat().name().getString().startsWith("matroska")) {
+      // Its index comes last, and is lost; its duration comes first.
+      return container.duration_estimation_method() == avformat.AVFMT_DURATION_FROM_STREAM
+          && lastSecond + 1 < (double) container.duration() / avutil.AV_TIME_BASE;
+    }
+    int entries = avformat.avformat_index_get_entries_count(stream());
+    long bytes = avformat.avio_size(container.pb());
+    return entries > 0
+        && bytes > 0
+        && avformat.avformat_index_get_entry(stream(), entries - 1).pos() >= bytes;
   }
 
   private AVStream stream() {
     return container.streams(streamIndex);
-  }
-
-  private String damage() {
-    return "the video is cut off or damaged after " + decoded + " frames";
   }
 
   private void check(int status, String problem) {
