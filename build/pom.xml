@@ -34,6 +34,7 @@
     <opencv.version>4.13.0-${javacpp.version}</opencv.version>
     <openblas.version>0.3.31-${javacpp.version}</openblas.version>
     <javacpp.platform>linux-x86_64</javacpp.platform>
+    <google-java-format.version>1.28.0</google-java-format.version>
     <!-- -Werror stops at the first file; -Dlint.warnings=-g lists every warning. -->
     <lint.warnings>-Werror</lint.warnings>
     <!-- TestNG groups to leave out; the "full" profile leaves out none. -->
@@ -124,7 +125,7 @@
               <include>src/*/java/**/*.java</include>
             </includes>
             <googleJavaFormat>
-              <version>1.28.0</version>
+              <version>${google-java-format.version}</version>
             </googleJavaFormat>
           </java>
         </configuration>
@@ -133,6 +134,16 @@
   </build>
 
   <profiles>
+    <profile>
+      <!-- No version of the formatter runs on both JDK 17 and JDK 25. -->
+      <id>jdk25</id>
+      <activation>
+        <jdk>[25,)</jdk>
+      </activation>
+      <properties>
+        <google-java-format.version>1.30.0</google-java-format.version>
+      </properties>
+    </profile>
     <profile>
       <id>full</id>
       <properties>

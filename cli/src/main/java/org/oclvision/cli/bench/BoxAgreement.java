@@ -36,11 +36,7 @@ record BoxAgreement(int shared, double scoreDifference, List<Detection> unshared
   }
 
   String describe(String things) {
-    return shared
-        + " "
-        + things
-        + " in common"
-        + (unshared.isEmpty() ? "" : " and " + unshared.size() + " not");
+    return shared + " of " + (shared + unshared.size()) + " " + things + " shared";
   }
 
   private static Map<List<Integer>, Detection> byBox(List<Detection> detections) {

@@ -21,7 +21,7 @@ public final class Terminal {
   private final PrintWriter out;
   private final PrintWriter err;
   private final int columns;
-  private boolean showsBar;
+  private String bar = "";
   private boolean failed;
 
   /** Takes the width of the terminal behind {@code err}, or zero if there is none. */
@@ -49,16 +49,14 @@ public final class Terminal {
 
   /** Prints to standard output, and stops the command if that is a full disk or a closed pipe. */
   public synchronized void result(Object text) {
-    eraseBar();
-    out.println(text);
+    printAboveBar(out, text);
     if (out.checkError()) {
       throw new OutputClosedException();
     }
   }
 
   public synchronized void note(Object text) {
-    eraseBar();
-    err.println(text);
+    printAboveBar(err, text);
   }
 
   /** Reports a failure and lets the command go on. The exit status will be 1. */
@@ -106,25 +104,24 @@ public final class Terminal {
             new DelegatingProgressBarConsumer(this::drawBar, Math.max(columns - 1, 20)) {
               @Override
               public void close() {
-                eraseBar();
+                drawBar("");
               }
             })
         .build();
   }
 
-  private synchronized void drawBar(String bar) {
-    if (columns > 0) {
-      err.print(ERASE_LINE + bar);
-      err.flush();
-      showsBar = true;
-    }
+  private void printAboveBar(PrintWriter stream, Object text) {
+    String shown = bar;
+    drawBar("");
+    stream.println(text);
+    drawBar(shown);
   }
 
-  private synchronized void eraseBar() {
-    if (showsBar) {
-      err.print(ERASE_LINE);
+  private synchronized void drawBar(String next) {
+    if (columns > 0 && !next.equals(bar)) {
+      bar = next;
+      err.print(ERASE_LINE + bar);
       err.flush();
-      showsBar = false;
     }
   }
 
