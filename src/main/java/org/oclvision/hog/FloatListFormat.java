@@ -11,7 +11,7 @@ import org.oclvision.internal.storage.Words;
 /** Numbers between blanks, commas or semicolons, perhaps in brackets, with {@code #} comments. */
 final class FloatListFormat {
   /** The longest descriptor, and a bias. */
-  private static final int MAX_VALUES = (1 << 22) + 1;
+  private static final int MAX_VALUES = HogGeometry.MAX_DESCRIPTOR_LENGTH + 1;
 
   /** No weight is this large, so a first value that is and that matches the count is the count. */
   private static final int LEAST_COUNT = 32;

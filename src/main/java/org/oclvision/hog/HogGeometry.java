@@ -24,7 +24,7 @@ public record HogGeometry(
   private static final int MAX_WINDOW_SIDE = 4096;
   private static final int MAX_BLOCK_SIDE = 1024;
   private static final int MAX_BINS = 256;
-  private static final int MAX_DESCRIPTOR_LENGTH = 1 << 22;
+  static final int MAX_DESCRIPTOR_LENGTH = 1 << 22;
 
   /** A width and a height, both positive. */
   public record Extent(int width, int height) {

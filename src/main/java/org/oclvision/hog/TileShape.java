@@ -104,7 +104,7 @@ final class TileShape {
   private long tileBytes(HogGeometry geometry, int tileLanes, int tileBlocks) {
     long samplePitch = tileLanes > 1 ? sumPitch : columns + 2;
     long words =
-        (geometry.blockStride().height() + 2) * 3 * samplePitch
+        (geometry.blockStride().height() + 2) * 3L * samplePitch
             + (long) columnSums(geometry) * sumPitch
             + (long) geometry.blockLength() * (tileBlocks + tileLanes)
             + 320;
