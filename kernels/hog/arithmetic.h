@@ -138,8 +138,9 @@ constant float GAUSSIAN_Y[BLOCK_HEIGHT] = {GAUSSIAN_DOWN};
 // Both the Gaussian and the sharing between cells are products of one factor for each axis. In an
 // unrolled loop these fold to constants.
 INLINE float cell_share(int pixel, int cell, int cell_size) {
-  const int distance = 2 * pixel + 1 - (2 * cell + 1) * cell_size;
-  const int nearness = 2 * cell_size - (distance < 0 ? -distance : distance);
+  // Whole numbers in floats, because Oclgrind lacks the integer abs that this would become.
+  const float distance = 2 * pixel + 1 - (2 * cell + 1) * cell_size;
+  const float nearness = 2 * cell_size - (distance < 0 ? -distance : distance);
   return nearness > 0 ? nearness * (0.5f / cell_size) : 0.0f;
 }
 

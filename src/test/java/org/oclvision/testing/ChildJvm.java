@@ -15,6 +15,7 @@ public final class ChildJvm {
   private static final int TIMEOUT_SECONDS = 300;
 
   private final Class<?> main;
+  private final List<String> wrapper = new ArrayList<>();
   private final List<String> options = new ArrayList<>();
   private final ProcessBuilder process = new ProcessBuilder().redirectErrorStream(true);
 
@@ -26,6 +27,12 @@ public final class ChildJvm {
     if (device != null) {
       environment("OCLVISION_DEVICE", device);
     }
+  }
+
+  /** Starts the JVM through another program, which takes its command line last. */
+  public ChildJvm under(List<String> program) {
+    wrapper.addAll(program);
+    return this;
   }
 
   public ChildJvm option(String option) {
@@ -40,7 +47,7 @@ public final class ChildJvm {
 
   /** What the child printed, once it has exited with status 0. */
   public String run(String... arguments) {
-    List<String> command = new ArrayList<>();
+    List<String> command = new ArrayList<>(wrapper);
     command.add(Path.of(System.getProperty("java.home"), "bin", "java").toString());
     command.addAll(options);
     command.addAll(List.of("-cp", System.getProperty("java.class.path"), main.getName()));

@@ -16,11 +16,14 @@ public final class SharedData {
     if (Files.exists(path)) {
       return path;
     }
-    String reason = path + " is missing; OCLVISION_TEST_DATA names the test data's folder";
-    if ("true".equals(System.getenv("CI"))) {
-      throw new AssertionError(reason);
-    }
-    throw new SkipException(reason);
+    throw missing(path + " is missing; OCLVISION_TEST_DATA names the test data's folder");
+  }
+
+  /** What to throw when a test lacks something: a skip, or in CI a failure. */
+  static RuntimeException missing(String reason) {
+    return "true".equals(System.getenv("CI"))
+        ? new IllegalStateException(reason)
+        : new SkipException(reason);
   }
 
   public static Path checkout() {
