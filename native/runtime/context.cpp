@@ -1,5 +1,7 @@
 #include "runtime/context.h"
 
+#include <utility>
+
 #include "runtime/devices.h"
 #include "runtime/signals.h"
 
@@ -35,17 +37,49 @@ Queues ContextState::queuesFor(bool timed) {
   return *timedQueues;
 }
 
-Context* Context::open(int device) {
-  std::unique_ptr<Context> opened(new Context());
-  ContextState& state = *opened->state_;
-  cl_int status = CL_SUCCESS;
-  state.device = deviceAt(device);
-  state.context = cl::Context(state.device, nullptr, nullptr, nullptr, &status);
-  check(status, "clCreateContext");
-  // Some drivers load their compiler only now.
+void ContextState::collectPeersWork(const cl::CommandQueue& queue,
+                                    std::vector<cl::Event>& waits) const {
+  for (const cl::CommandQueue& peer : peerQueues) {
+    if (peer() != queue()) {
+      check(peer.enqueueMarkerWithWaitList(nullptr, &waits.emplace_back()),
+            "clEnqueueMarkerWithWaitList");
+      check(peer.flush(), "clFlush");
+    }
+  }
+}
+
+void ContextState::holdPeersUntil(const cl::CommandQueue& queue, const cl::Event& done) const {
+  const std::vector<cl::Event> waits = {done};
+  for (const cl::CommandQueue& peer : peerQueues) {
+    if (peer() != queue()) {
+      check(queue.flush(), "clFlush");
+      check(peer.enqueueBarrierWithWaitList(&waits), "clEnqueueBarrierWithWaitList");
+    }
+  }
+}
+
+Context::Context(const cl::Device& device, cl::Context context, const cl::CommandQueue& compute) {
+  // Some drivers load their compiler only with the first context.
   shieldSignalHandlers();
-  state.queues = createQueues(state, 0);
-  return opened.release();
+  state_->device = device;
+  state_->context = std::move(context);
+  state_->queues = createQueues(*state_, 0);
+  if (compute() != nullptr) {
+    state_->queues.compute = compute;
+  }
+  state_->peerQueues = {state_->queues.compute};
+}
+
+Context* Context::open(int device) {
+  cl_int status = CL_SUCCESS;
+  cl::Context context(deviceAt(device), nullptr, nullptr, nullptr, &status);
+  check(status, "clCreateContext");
+  return new Context(deviceAt(device), std::move(context), {});
+}
+
+Context* Context::adopt(int device, int64_t context, int64_t queue) {
+  return new Context(deviceAt(device), retained<cl::Context>(context),
+                     retained<cl::CommandQueue>(queue));
 }
 
 void Context::finish() {

@@ -5,6 +5,7 @@
 #include <memory>
 #include <mutex>
 #include <optional>
+#include <vector>
 
 #include "runtime/opencl.h"
 #include "runtime/owned.h"
@@ -26,6 +27,8 @@ struct ContextState {
   Queues queues;
   // Profiling costs about 6 microseconds a command on NVIDIA, so only timed jobs use these.
   std::optional<Queues> timedQueues;
+  // Where other libraries enqueue their work on shared memory. The first is the compute queue.
+  std::vector<cl::CommandQueue> peerQueues;
   // Makes setting a kernel's arguments, enqueuing it and recording its event one step.
   std::mutex submitting;
 
@@ -34,6 +37,10 @@ struct ContextState {
   std::atomic<int64_t> allocations{0};
 
   Queues queuesFor(bool timed);
+
+  // Both need the submitting lock, and skip `queue` itself, which is in order anyway.
+  void collectPeersWork(const cl::CommandQueue& queue, std::vector<cl::Event>& waits) const;
+  void holdPeersUntil(const cl::CommandQueue& queue, const cl::Event& done) const;
 };
 #endif
 
@@ -41,6 +48,8 @@ struct ContextState {
 class Context : public Owned {
  public:
   static Context* open(int device);
+  // Retains a cl_context, and an in-order cl_command_queue for the kernels unless that is zero.
+  static Context* adopt(int device, int64_t context, int64_t queue);
 
   // Waits for all work that has been enqueued.
   void finish();
@@ -54,9 +63,11 @@ class Context : public Owned {
 #endif
 
  private:
-  Context() = default;
+#ifndef OCLVISION_BINDINGS
+  Context(const cl::Device& device, cl::Context context, const cl::CommandQueue& compute);
 
   std::shared_ptr<ContextState> state_ = std::make_shared<ContextState>();
+#endif
 };
 
 }  // namespace oclvision

@@ -46,17 +46,22 @@ const Region* Job::region(Memory* memory, int offset, int stride, int width, int
 
 void Job::Binder::bind(const Access& access) {
   accesses.push_back(access);
-  bind(access.memory->buffer());
+  bind(access.memory->object());
   if (const Region* region = access.region) {
-    bind(cl_int4{{region->offset, region->stride, region->width, region->height}});
+    bind(region->layout());
   }
 }
 
 int Job::enqueue(const char* stage, const char* function, const cl::CommandQueue& queue,
                  const std::vector<Access>& accesses, const Enqueue& command) {
   std::vector<cl::Event> waits;
+  bool shared = false;
   for (const Access& access : accesses) {
     access.memory->collectConflicts(queue, access.writes, waits);
+    shared = shared || access.memory->shared_;
+  }
+  if (shared) {
+    state_->collectPeersWork(queue, waits);
   }
   cl::Event done;
   const cl_int status = command(&waits, &done);
@@ -66,16 +71,32 @@ int Job::enqueue(const char* stage, const char* function, const cl::CommandQueue
   for (const Access& access : accesses) {
     access.memory->record({queue, done, access.writes});
   }
-  commands_.push_back({stage, std::move(done)});
+  commands_.push_back({stage, done});
+  // Commands on the other queues are awaited before their call returns.
+  if (shared && queue() == state_->queues.compute()) {
+    state_->holdPeersUntil(queue, done);
+  }
   return static_cast<int>(commands_.size()) - 1;
 }
 
 void Job::enqueueKernel(const char* stage, const cl::Kernel& kernel, const Grid& grid,
                         const std::vector<Access>& accesses) {
+  for (const Access& access : accesses) {
+    if ((access.memory->flags_ & (access.writes ? CL_MEM_READ_ONLY : CL_MEM_WRITE_ONLY)) != 0) {
+      throw std::runtime_error(access.writes ? "a kernel cannot write a CL_MEM_READ_ONLY buffer"
+                                             : "a kernel cannot read a CL_MEM_WRITE_ONLY buffer");
+    }
+  }
   const cl::CommandQueue& queue = queues_.compute;
   enqueue(stage, "clEnqueueNDRangeKernel", queue, accesses, [&](auto* waits, auto* done) {
     return queue.enqueueNDRangeKernel(kernel, cl::NullRange, grid.global, grid.local, waits, done);
   });
+}
+
+void Job::launchAsSet(const char* stage, const cl::Kernel& kernel, const Grid& grid,
+                      const std::vector<Access>& accesses) {
+  const std::lock_guard lock(state_->submitting);
+  enqueueKernel(stage, kernel, grid, accesses);
 }
 
 void Job::upload(const Region& to, int firstRow, int rows, int64_t host, int hostStride) {
@@ -129,6 +150,18 @@ void Job::copy(const Region& from, const Region& to) {
                                        extentOf(from, from.height), from.stride, 0, to.stride, 0,
                                        waits, done);
   });
+}
+
+void Job::copyImage(Memory& from, Memory& to) {
+  const std::lock_guard lock(state_->submitting);
+  const cl::CommandQueue& queue = queues_.compute;
+  const Extent whole = {from.image_.getImageInfo<CL_IMAGE_WIDTH>(),
+                        from.image_.getImageInfo<CL_IMAGE_HEIGHT>(), 1};
+  enqueue("copy", "clEnqueueCopyImage", queue, {reads(from), writes(to)},
+          [&](auto* waits, auto* done) {
+            return queue.enqueueCopyImage(from.image_, to.image_, kNoOffset, kNoOffset, whole,
+                                          waits, done);
+          });
 }
 
 void Job::fill(const char* stage, Memory& memory, cl_uint word, size_t bytes) {

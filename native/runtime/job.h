@@ -23,6 +23,7 @@ class Region {
   int pixelBytes;
 
   size_t rowBytes() const { return static_cast<size_t>(width) * pixelBytes; }
+  cl_int4 layout() const { return {{offset, stride, width, height}}; }
 #endif
 };
 
@@ -74,6 +75,8 @@ class Job : public Owned {
   // Returns the command's number, for awaitCommand.
   int download(const Region& from, int firstRow, int rows, int64_t host, int hostStride);
   void copy(const Region& from, const Region& to);
+  // Between two Image2Ds of one size and format.
+  void copyImage(Memory& from, Memory& to);
   // Makes what kernels wrote to wrapped memory visible to the host.
   void publish(Memory& wrapped);
 
@@ -98,6 +101,10 @@ class Job : public Owned {
     (binder.bind(arguments), ...);
     enqueueKernel(stage, kernel, grid, binder.accesses);
   }
+
+  // For a kernel whose arguments are set, and stay so until this returns.
+  void launchAsSet(const char* stage, const cl::Kernel& kernel, const Grid& grid,
+                   const std::vector<Access>& accesses);
 
   // Repeats a word over the first bytes of a buffer.
   void fill(const char* stage, Memory& memory, cl_uint word, size_t bytes);

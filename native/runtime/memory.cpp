@@ -51,6 +51,45 @@ Memory* Memory::wrap(const Context& context, int64_t address, size_t bytes, bool
   return new Memory(context.state(), std::move(buffer), bytes);
 }
 
+Memory* Memory::createImage(const Context& context, int width, int height, bool half) {
+  ContextState& state = *context.state();
+  const cl::ImageFormat format(CL_RGBA, half ? CL_HALF_FLOAT : CL_FLOAT);
+  cl_int status = CL_SUCCESS;
+  cl::Image2D image(state.context, CL_MEM_READ_WRITE, format, width, height, 0, nullptr, &status);
+  check(status, "clCreateImage");
+  const size_t bytes = (half ? sizeof(cl_ushort4) : sizeof(cl_float4)) * width * height;
+  auto* memory = new Memory(context.state(), cl::Buffer(), bytes);
+  memory->image_ = std::move(image);
+  memory->countedBytes_ = static_cast<int64_t>(bytes);
+  state.deviceBytes += memory->countedBytes_;
+  ++state.allocations;
+  return memory;
+}
+
+Memory* Memory::adopt(const Context& context, int64_t buffer) {
+  const auto adopted = retained<cl::Buffer>(buffer);
+  auto* memory = new Memory(context.state(), adopted, adopted.getInfo<CL_MEM_SIZE>());
+  memory->flags_ = adopted.getInfo<CL_MEM_FLAGS>();
+  memory->shared_ = true;
+  return memory;
+}
+
+int64_t Memory::share() {
+  const std::lock_guard lock(state_->submitting);
+  shared_ = true;
+  for (const Use& use : uses_) {
+    state_->holdPeersUntil(use.queue, use.event);
+  }
+  return handleOf(object());
+}
+
+const cl::Memory& Memory::object() const {
+  if (image_() != nullptr) {
+    return image_;
+  }
+  return buffer_;
+}
+
 void Memory::collectConflicts(const cl::CommandQueue& queue, bool writing,
                               std::vector<cl::Event>& conflicts) const {
   for (const Use& use : uses_) {

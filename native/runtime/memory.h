@@ -9,8 +9,8 @@
 
 namespace oclvision {
 
-// A buffer that remembers the commands that last used it, so that later ones can wait for them.
-// Kernels may read any aligned 16 bytes that overlap what was asked for.
+// A buffer or image that remembers the commands that last used it, so that later ones can wait for
+// them. Kernels may read any aligned 16 bytes that overlap what was asked for.
 class Memory : public Owned {
  public:
   static Memory* create(const Context& context, size_t bytes);
@@ -18,6 +18,15 @@ class Memory : public Owned {
   // Lets a device that shares the host's memory work on it in place. The address must be the start
   // of a page, and the memory must outlive the commands that use it.
   static Memory* wrap(const Context& context, int64_t address, size_t bytes, bool writable);
+
+  // An RGBA Image2D of floats or halves.
+  static Memory* createImage(const Context& context, int width, int height, bool half);
+
+  // Retains someone else's cl_mem, which must be a buffer of this context.
+  static Memory* adopt(const Context& context, int64_t buffer);
+
+  // The cl_mem, not retained. From now on its commands keep in order with the peer queues.
+  int64_t share();
 
   size_t size() const { return size_; }
 
@@ -29,6 +38,8 @@ class Memory : public Owned {
   ~Memory() override;
 
   const cl::Buffer& buffer() const { return buffer_; }
+  // What a kernel receives: the buffer or the image.
+  const cl::Memory& object() const;
 
  private:
   friend class Job;
@@ -46,7 +57,10 @@ class Memory : public Owned {
 
   std::shared_ptr<ContextState> state_;
   cl::Buffer buffer_;
+  cl::Image2D image_;
   size_t size_;
+  cl_mem_flags flags_ = CL_MEM_READ_WRITE;
+  bool shared_ = false;
   int64_t countedBytes_ = 0;
   // The last write, and each queue's last read since then.
   std::vector<Use> uses_;

@@ -23,6 +23,11 @@ class Program : public Owned {
   // Separated by semicolons.
   std::string kernelNames() const;
 
+  // A line for each parameter: address qualifier, access qualifier, type qualifiers, type and name,
+  // with tabs between them. Drivers need keep this only for a source built with
+  // -cl-kernel-arg-info.
+  std::string parameters(const std::string& kernelName) const;
+
 #ifndef OCLVISION_BINDINGS
   // The kernel keeps the program alive. Job::launch makes it safe to share between threads.
   cl::Kernel kernel(const char* name) const;
@@ -30,7 +35,11 @@ class Program : public Owned {
  private:
   Program(cl::Program program, const cl::Device& device, const std::string& options);
 
+  // An adopted context may have more devices than ours, and a program has an entry for each.
+  size_t binaryIndex() const;
+
   cl::Program program_;
+  cl::Device device_;
 #endif
 };
 

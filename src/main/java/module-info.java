@@ -5,12 +5,13 @@ module org.oclvision {
   requires static org.bytedeco.opencv;
   requires com.google.gson;
   requires org.bytedeco.javacpp;
-  requires org.bytedeco.opencl;
+  requires transitive org.bytedeco.opencl;
   requires org.snakeyaml.engine.v2;
 
   exports org.oclvision;
   exports org.oclvision.hog;
   exports org.oclvision.opencv;
+  exports org.oclvision.tensor;
 
   // JavaCPP reads the preset and the bindings by reflection.
   opens org.oclvision.internal.bindings to

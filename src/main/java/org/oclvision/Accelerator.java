@@ -2,6 +2,7 @@ package org.oclvision;
 
 import java.nio.file.Path;
 import java.util.List;
+import org.oclvision.internal.DeviceElements;
 import org.oclvision.internal.DevicePixels;
 import org.oclvision.internal.Devices;
 import org.oclvision.internal.HostPixels;
@@ -17,11 +18,12 @@ import org.oclvision.internal.Session;
 public final class Accelerator implements AutoCloseable {
   static {
     Internals.exposeSessions(accelerator -> accelerator.session);
+    Internals.exposeDeviceImages((pixels, format) -> new DeviceImage(pixels, format, true));
   }
 
   private final Session session;
 
-  private Accelerator(Session session) {
+  Accelerator(Session session) {
     this.session = session;
   }
 
@@ -97,8 +99,32 @@ public final class Accelerator implements AutoCloseable {
     return Internals.fill(allocate(image.width(), image.height(), image.format()), image::copyTo);
   }
 
+  /** Copies floats to a new buffer on the device. */
+  public DeviceBuffer upload(float[] values) {
+    return Internals.fill(
+        allocateBuffer(ElementType.FLOAT32, values.length), buffer -> buffer.write(values));
+  }
+
+  /** Copies ints to a new buffer on the device. */
+  public DeviceBuffer upload(int[] values) {
+    return Internals.fill(
+        allocateBuffer(ElementType.INT32, values.length), buffer -> buffer.write(values));
+  }
+
+  /** Allocates a buffer on the device. Its elements are undefined until they are written. */
+  public DeviceBuffer allocateBuffer(ElementType elementType, int length) {
+    return new DeviceBuffer(
+        DeviceElements.allocate(session, elementType, length, 1, "device buffer"), true);
+  }
+
+  /** {@link #compile(String, String)} without options. */
+  public ComputeProgram compile(String source) {
+    return compile(source, "");
+  }
+
   /**
-   * Builds OpenCL C, or takes the binary from the cache if it was built before.
+   * Builds OpenCL C, or takes the binary from the cache if it was built before. The source may
+   * include {@code <oclvision/image.h>} and {@code <oclvision/tensor.h>}.
    *
    * @throws ProgramBuildException with the compiler's log
    */

@@ -3,7 +3,7 @@ package org.oclvision;
 import org.oclvision.internal.DevicePixels;
 
 /** An image in an accelerator's memory. Calls on it run in the order in which they were made. */
-public final class DeviceImage extends PixelImage implements AutoCloseable {
+public final class DeviceImage extends PixelImage implements DeviceData {
   private final DevicePixels pixels;
   private final boolean ownsMemory;
 

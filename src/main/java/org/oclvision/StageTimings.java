@@ -6,7 +6,8 @@ import java.util.LinkedHashMap;
 import java.util.Map;
 
 /**
- * How long the device spent on each stage, by its own clock.
+ * How long the device spent on each stage, by its own clock. Only "set-up", which is the compiling
+ * or loading of a {@link ComputeProgram}, is the host's time.
  *
  * @param stages in the order in which they first ran; a stage that ran again is summed
  */

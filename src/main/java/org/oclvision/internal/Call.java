@@ -61,6 +61,11 @@ public final class Call {
     return new Resource<>(session, object, description, true);
   }
 
+  /** Like {@link #own}, for memory that another library lends. */
+  Resource<Memory> borrowFrom(Lender lender, Memory memory, String description) {
+    return new Resource<>(session, memory, description, true, lender);
+  }
+
   /** Takes charge of a new C++ object that the library keeps for itself. */
   public <T extends Owned> Resource<T> keep(T object, String description) {
     return new Resource<>(session, object, description, false);
@@ -75,22 +80,38 @@ public final class Call {
 
   /** An image that kernels will read, uploaded if it has to be. */
   public Region read(PixelImage image) {
-    return transfers.input(Internals.pixels(image));
+    return read(Internals.pixels(image));
+  }
+
+  public Region read(Pixels pixels) {
+    return transfers.input(pixels);
   }
 
   /** Like {@link #read}, but from a copy if writing {@code destination} would change the image. */
   public Region readApartFrom(PixelImage image, PixelImage destination) {
-    return transfers.inputApartFrom(Internals.pixels(image), Internals.pixels(destination));
+    return readApartFrom(Internals.pixels(image), Internals.pixels(destination));
+  }
+
+  public Region readApartFrom(Pixels pixels, Pixels destination) {
+    return transfers.inputApartFrom(pixels, destination);
   }
 
   /** An image that kernels will write whole. A host image has the pixels after {@link #await}. */
   public Region write(PixelImage image) {
-    return transfers.output(Internals.pixels(image), false);
+    return write(Internals.pixels(image));
+  }
+
+  public Region write(Pixels pixels) {
+    return transfers.output(pixels, false);
   }
 
   /** Like {@link #write}, for kernels that leave some pixels as they are. */
   public Region update(PixelImage image) {
-    return transfers.output(Internals.pixels(image), true);
+    return update(Internals.pixels(image));
+  }
+
+  public Region update(Pixels pixels) {
+    return transfers.output(pixels, true);
   }
 
   /** Device memory with dense rows and undefined contents, until this call ends. */
@@ -113,6 +134,7 @@ public final class Call {
     if (!used.contains(resource)) {
       resource.lifetime().acquire();
       used.add(resource);
+      resource.lender().beforeUse();
     }
     return resource.object();
   }

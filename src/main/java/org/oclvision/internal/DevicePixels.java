@@ -9,12 +9,18 @@ public record DevicePixels(
 
   /** Dense rows, so that a transfer is one run of bytes. */
   public static DevicePixels allocate(Session session, int width, int height, int pixelBytes) {
+    return allocate(session, width, height, pixelBytes, "device image");
+  }
+
+  /** Like the above, for what is not an image. */
+  public static DevicePixels allocate(
+      Session session, int width, int height, int pixelBytes, String description) {
     int bytes = Pixels.denseSize(width, height, pixelBytes);
-    session.requireAllocatable(bytes, "the image");
+    session.requireAllocatable(bytes, "the " + description);
     Resource<Memory> memory =
         session.call(
-            "allocating an image",
-            call -> call.own(Memory.create(call.context(), bytes), "device image"));
+            "allocating a " + description,
+            call -> call.own(Memory.create(call.context(), bytes), description));
     return new DevicePixels(memory, 0, width, height, width * pixelBytes, pixelBytes);
   }
 
@@ -25,10 +31,12 @@ public record DevicePixels(
 
   @Override
   public boolean overlaps(Pixels other) {
-    return other instanceof DevicePixels that
-        && memory == that.memory
-        && offset < that.offset + that.span()
-        && that.offset < offset + span();
+    if (!(other instanceof DevicePixels that) || !memory.isSameMemory(that.memory)) {
+      return false;
+    }
+    // OpenCL does not copy between rectangles of one buffer whose strides differ.
+    boolean stridesDiffer = height > 1 && that.height > 1 && stride != that.stride;
+    return stridesDiffer || (offset < that.offset + that.span() && that.offset < offset + span());
   }
 
   @Override

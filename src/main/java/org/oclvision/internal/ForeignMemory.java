@@ -41,6 +41,11 @@ public final class ForeignMemory {
     return buffer;
   }
 
+  /** A pointer that owns nothing. */
+  public static Pointer pointer(long address) {
+    return new At(address);
+  }
+
   static long addressOf(ByteBuffer direct) {
     return Native.addressOf(direct);
   }

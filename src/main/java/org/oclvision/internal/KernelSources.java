@@ -6,6 +6,7 @@ import java.io.UncheckedIOException;
 import java.nio.charset.StandardCharsets;
 import java.util.HashSet;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
@@ -14,7 +15,34 @@ import java.util.regex.Pattern;
 public final class KernelSources {
   private static final Pattern INCLUDE = Pattern.compile("#include \"([^\"]+)\".*");
 
+  private static final Pattern PUBLIC_INCLUDE =
+      Pattern.compile("\\s*#\\s*include\\s*[<\"]oclvision/([^>\"]+)[>\"](.*)");
+  private static final Map<String, String> PUBLIC_HEADERS =
+      Map.of("image.h", "common/image.h", "tensor.h", "tensor/tensor.h");
+
   private KernelSources() {}
+
+  /** A user's source with our public headers in place. Its lines keep their numbers in messages. */
+  public static String withPublicHeaders(String source) {
+    // Files.readString keeps a byte-order mark, which few OpenCL compilers accept.
+    List<String> lines = source.replaceFirst("^\uFEFF", "").lines().toList();
+    StringBuilder flat = new StringBuilder();
+    for (int i = 0; i < lines.size(); i++) {
+      Matcher include = PUBLIC_INCLUDE.matcher(lines.get(i));
+      if (include.matches() && PUBLIC_HEADERS.containsKey(include.group(1))) {
+        // The compiler decides, because the line may be in a comment or behind an #if.
+        String file = PUBLIC_HEADERS.get(include.group(1));
+        String guard = "OCLVISION_" + include.group(1).replace('.', '_');
+        flat.append("#ifndef ").append(guard).append("\n#define ").append(guard).append('\n');
+        append(file, new HashSet<>(), flat);
+        flat.append("#endif\n#line ").append(i + 1).append(" \"source\"\n");
+        flat.append(include.group(2)).append('\n');
+      } else {
+        flat.append(lines.get(i)).append('\n');
+      }
+    }
+    return flat.toString();
+  }
 
   /**
    * A file with its includes in place. Each file is taken once, whatever #if surrounds the line

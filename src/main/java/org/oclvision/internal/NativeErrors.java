@@ -44,7 +44,7 @@ final class NativeErrors {
         : new OclVisionException(message, status, null);
   }
 
-  private static String statusName(int code) {
+  static String statusName(int code) {
     for (Field field : OpenCL.class.getFields()) {
       try {
         if (field.getType() == int.class

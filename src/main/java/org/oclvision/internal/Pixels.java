@@ -23,6 +23,11 @@ public sealed interface Pixels permits HostPixels, DevicePixels {
     return width() * pixelBytes();
   }
 
+  /** Whether there are no gaps between the rows. */
+  default boolean isDense() {
+    return height() == 1 || stride() == rowBytes();
+  }
+
   /** From the first pixel to the end of the last. */
   default int span() {
     return (height() - 1) * stride() + rowBytes();

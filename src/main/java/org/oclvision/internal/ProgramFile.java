@@ -9,6 +9,8 @@ import java.nio.ByteBuffer;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Path;
 import java.util.Arrays;
+import java.util.Map;
+import java.util.TreeMap;
 import java.util.zip.CRC32C;
 import org.oclvision.BadFileException;
 
@@ -17,19 +19,21 @@ import org.oclvision.BadFileException;
  * with wrong results. docs/runtime.md gives the format.
  *
  * @param target the device and driver; empty for a vendor's bare binary
+ * @param signatures each kernel's parameters, which a driver need not keep in its binary
  */
 @SuppressWarnings("ArrayRecordComponent") // Only passed from the file to the driver.
-record ProgramFile(String target, String options, byte[] binary) {
+record ProgramFile(String target, String options, Map<String, String> signatures, byte[] binary) {
+  static final int VERSION = 1;
+
   private static final byte[] MAGIC = "OCLVPROG".getBytes(StandardCharsets.US_ASCII);
   private static final byte[] ELF_MAGIC = {0x7f, 'E', 'L', 'F'};
-  private static final int VERSION = 1;
   private static final int MAX_BYTES = 1 << 30;
 
   /** Also takes an ELF file, which is what FPGA compilers write. */
   static ProgramFile read(Path file) {
     byte[] bytes = UserFiles.read(file, MAX_BYTES);
     if (startsWith(bytes, ELF_MAGIC)) {
-      return new ProgramFile("", "", bytes);
+      return new ProgramFile("", "", Map.of(), bytes);
     }
     if (!startsWith(bytes, MAGIC)) {
       throw new BadFileException(file, "it is neither an oclvision program nor an ELF binary");
@@ -44,7 +48,7 @@ record ProgramFile(String target, String options, byte[] binary) {
       if (version != VERSION) {
         throw new BadFileException(file, "its format " + version + " needs a newer oclvision");
       }
-      return new ProgramFile(in.readUTF(), in.readUTF(), in.readAllBytes());
+      return new ProgramFile(in.readUTF(), in.readUTF(), readSignatures(in), in.readAllBytes());
     } catch (IOException e) {
       throw new BadFileException(file, "its header is malformed", e);
     }
@@ -57,10 +61,23 @@ record ProgramFile(String target, String options, byte[] binary) {
       out.writeInt(VERSION);
       out.writeUTF(target);
       out.writeUTF(options);
+      out.writeInt(signatures.size());
+      for (Map.Entry<String, String> kernel : new TreeMap<>(signatures).entrySet()) {
+        out.writeUTF(kernel.getKey());
+        out.writeUTF(kernel.getValue());
+      }
       out.write(binary);
       out.writeInt(checksum(bytes.toByteArray(), bytes.size()));
     }
     UserFiles.writeAtomically(file, bytes::writeTo);
+  }
+
+  private static Map<String, String> readSignatures(DataInputStream in) throws IOException {
+    Map<String, String> signatures = new TreeMap<>();
+    for (int kernels = in.readInt(); kernels > 0; kernels--) {
+      signatures.put(in.readUTF(), in.readUTF());
+    }
+    return signatures;
   }
 
   private static boolean startsWith(byte[] bytes, byte[] prefix) {

@@ -3,6 +3,10 @@ package org.oclvision.internal;
 import java.io.IOException;
 import java.lang.System.Logger.Level;
 import java.nio.file.Path;
+import java.util.Arrays;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import org.oclvision.AcceleratorOptions;
 import org.oclvision.BadFileException;
@@ -13,8 +17,17 @@ import org.oclvision.internal.bindings.Program;
 
 /** Builds one session's programs: from the cache, from source or from a binary file. */
 public final class Programs {
-  /** A program, and the options that its binary must be built with again. */
-  public record Built(Resource<Program> program, Origin origin, String options) {}
+  /** Makes the driver describe the kernels' parameters, which then travel with the binary. */
+  public static final String WITH_SIGNATURES = "-cl-kernel-arg-info";
+
+  /**
+   * A built program.
+   *
+   * @param options what its binary must be built with again
+   * @param signatures by kernel, as {@code Program::parameters} gives them; empty if not asked for
+   */
+  public record Built(
+      Resource<Program> program, Origin origin, String options, Map<String, String> signatures) {}
 
   private final Session session;
   private final Optional<ProgramCache> cache;
@@ -30,21 +43,18 @@ public final class Programs {
     // The key cannot see what the driver's preprocessor would read from other files.
     Optional<ProgramCache> usable =
         cache.filter(unused -> !ProgramCache.readsFiles(source, options));
-    String key = ProgramCache.key(target(), options, source);
+    String key = ProgramCache.key("format " + ProgramFile.VERSION, target(), options, source);
     Optional<Built> cached = usable.flatMap(it -> it.find(key)).flatMap(this::tryCached);
     if (cached.isPresent()) {
       Session.LOG.log(Level.DEBUG, "took {0} from the cache", name);
       return cached.get();
     }
     long start = System.nanoTime();
-    Resource<Program> program =
-        session.call(
-            "building " + name,
-            call -> call.own(Program.fromSource(call.context(), source, options), "program"));
-    usable.ifPresent(it -> it.store(key, () -> binaryOf(program, options)));
+    Built built = session.call("building " + name, call -> fromSource(call, source, options));
+    usable.ifPresent(it -> it.store(key, () -> binaryOf(built)));
     Session.LOG.log(
         Level.DEBUG, "built {0} in {1} ms", name, (System.nanoTime() - start) / 1000000);
-    return new Built(program, Origin.SOURCE, options);
+    return built;
   }
 
   Built compile(ProgramSpec spec) {
@@ -65,8 +75,27 @@ public final class Programs {
     }
   }
 
-  public void save(Resource<Program> program, String options, Path file) throws IOException {
-    binaryOf(program, options).write(file);
+  public void save(Built built, Path file) throws IOException {
+    binaryOf(built).write(file);
+  }
+
+  /** Sorted. */
+  public static List<String> kernelNames(Program program) {
+    return Arrays.stream(program.kernelNames().split(";"))
+        .filter(name -> !name.isEmpty())
+        .sorted()
+        .toList();
+  }
+
+  private static Built fromSource(Call call, String source, String options) {
+    Resource<Program> resource =
+        call.own(Program.fromSource(call.context(), source, options), "program");
+    Map<String, String> signatures = new HashMap<>();
+    if (options.contains(WITH_SIGNATURES)) {
+      Program program = call.use(resource);
+      kernelNames(program).forEach(name -> signatures.put(name, program.parameters(name)));
+    }
+    return new Built(resource, Origin.SOURCE, options, signatures);
   }
 
   private Optional<Built> tryCached(ProgramFile entry) {
@@ -87,20 +116,20 @@ public final class Programs {
                 call.own(
                     Program.fromBinary(call.context(), binary, binary.length, file.options()),
                     "program"));
-    return new Built(program, origin, file.options());
+    return new Built(program, origin, file.options(), file.signatures());
   }
 
-  private ProgramFile binaryOf(Resource<Program> resource, String options) {
+  private ProgramFile binaryOf(Built built) {
     return session.call(
         "reading a program's binary",
         call -> {
-          Program program = call.use(resource);
+          Program program = call.use(built.program());
           byte[] binary = new byte[Math.toIntExact(program.binarySize())];
           if (binary.length == 0) {
             throw new OclVisionException(session.device().name() + " gives no program binaries");
           }
           program.copyBinary(binary);
-          return new ProgramFile(target(), options, binary);
+          return new ProgramFile(target(), built.options(), built.signatures(), binary);
         });
   }
 

@@ -18,12 +18,19 @@ public final class Resource<T extends Owned> implements AutoCloseable, ResourceC
   private final String description;
   private final Lifetime lifetime;
   private final Cleaner.Cleanable cleanable;
+  private final Lender lender;
+  private volatile long sharedHandle;
 
   Resource(Session session, T object, String description, boolean callerCloses) {
+    this(session, object, description, callerCloses, Lender.NONE);
+  }
+
+  Resource(Session session, T object, String description, boolean callerCloses, Lender lender) {
+    this.lender = lender;
     this.session = session;
     this.object = object;
     this.description = description;
-    this.lifetime = session.registry().add(object, description);
+    this.lifetime = session.registry().add(object, description, lender);
     this.cleanable = CLEANER.register(this, safetyNet(lifetime, description, callerCloses));
   }
 
@@ -50,6 +57,19 @@ public final class Resource<T extends Owned> implements AutoCloseable, ResourceC
 
   T object() {
     return object;
+  }
+
+  Lender lender() {
+    return lender;
+  }
+
+  /** Notes the cl_mem that was handed out or adopted, for which there may be other resources. */
+  void sharedAs(long handle) {
+    sharedHandle = handle;
+  }
+
+  boolean isSameMemory(Resource<?> other) {
+    return this == other || (sharedHandle != 0 && sharedHandle == other.sharedHandle);
   }
 
   Lifetime lifetime() {

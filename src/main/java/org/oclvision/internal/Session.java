@@ -6,8 +6,10 @@ import java.lang.ref.Reference;
 import java.time.Duration;
 import java.util.LinkedHashMap;
 import java.util.Map;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Consumer;
 import java.util.function.Function;
+import java.util.function.Supplier;
 import org.oclvision.AcceleratorOptions;
 import org.oclvision.ComputeDevice;
 import org.oclvision.OutOfDeviceMemoryException;
@@ -25,6 +27,7 @@ public final class Session {
   private final Tuning tuning;
   private final Context context;
   private final Registry registry = new Registry();
+  private final Map<Class<?>, Object> attachments = new ConcurrentHashMap<>();
   private final Lifetime lifetime;
   private final Programs programs;
   private final MemoryPool<Memory> devicePool;
@@ -37,11 +40,11 @@ public final class Session {
   @SuppressWarnings("ThreadLocalUsage") // Holds nothing that could keep the session alive.
   private final ThreadLocal<Boolean> calling = ThreadLocal.withInitial(() -> false);
 
-  private Session(ComputeDevice device, AcceleratorOptions options) {
+  private Session(ComputeDevice device, AcceleratorOptions options, Supplier<Context> opener) {
     this.device = device;
     this.tuning = new Tuning(device, options);
     this.programs = new Programs(this, options);
-    this.context = Context.open(device.index());
+    this.context = opener.get();
     this.lifetime = new Lifetime("accelerator", disposal(context, registry));
     this.devicePool =
         new MemoryPool<>(
@@ -56,9 +59,20 @@ public final class Session {
 
   /** Opens a device and tests it. */
   public static Session open(ComputeDevice device, AcceleratorOptions options) {
+    return open(device, options, () -> Context.open(device.index()));
+  }
+
+  /** Like {@link #open}, on someone else's cl_context, and cl_command_queue unless that is zero. */
+  public static Session adopt(
+      ComputeDevice device, AcceleratorOptions options, long context, long queue) {
+    return open(device, options, () -> Context.adopt(device.index(), context, queue));
+  }
+
+  private static Session open(
+      ComputeDevice device, AcceleratorOptions options, Supplier<Context> opener) {
     Session session;
     try {
-      session = new Session(device, options);
+      session = new Session(device, options, opener);
     } catch (RuntimeException e) {
       throw NativeErrors.translate(e, "opening the device", device.name());
     }
@@ -149,6 +163,26 @@ public final class Session {
       }
     }
     return new StageTimings(stages);
+  }
+
+  /** Adds a stage that ran on the host, if this thread's calls are being timed. */
+  public void recordTime(String stage, Duration time) {
+    Map<String, Duration> stages = timings.get();
+    if (stages != null) {
+      stages.merge(stage, time, Duration::plus);
+    }
+  }
+
+  /** The one object of this class that a package keeps for this session. */
+  public <T> T attachment(Class<T> kind, Supplier<T> create) {
+    return kind.cast(attachments.computeIfAbsent(kind, absent -> create.get()));
+  }
+
+  /**
+   * From within a call. The action must not refer to the session, which could then never be lost.
+   */
+  public void atClose(Runnable action) {
+    registry.atClose(action);
   }
 
   public void finish() {

@@ -7,7 +7,10 @@ import static org.bytedeco.opencv.global.opencv_core.CV_MAKETYPE;
 
 import java.nio.ByteBuffer;
 import java.util.Map;
+import java.util.function.BooleanSupplier;
+import java.util.function.IntSupplier;
 import org.bytedeco.javacpp.IntPointer;
+import org.bytedeco.javacpp.Pointer;
 import org.bytedeco.opencv.global.opencv_core;
 import org.bytedeco.opencv.opencv_core.Mat;
 import org.oclvision.ChannelOrder;
@@ -39,7 +42,7 @@ public final class Mats {
    */
   public static HostImage view(Mat mat) {
     requireImage(mat);
-    return viewAs(mat, PixelFormat.of(mat.channels(), sampleType(mat)));
+    return viewAs(mat, PixelFormat.of(mat.channels(), sampleType(mat.depth())));
   }
 
   /** Like {@link #view(Mat)}, for channels in another order than OpenCV's. */
@@ -49,7 +52,7 @@ public final class Mats {
       throw new IllegalArgumentException(
           "a Mat of " + mat.channels() + " channels cannot be viewed as " + order);
     }
-    return viewAs(mat, new PixelFormat(order, sampleType(mat)));
+    return viewAs(mat, new PixelFormat(order, sampleType(mat.depth())));
   }
 
   /** Copies an image to a new matrix, with colours in OpenCV's order: BGR or BGRA. */
@@ -75,13 +78,17 @@ public final class Mats {
   }
 
   private static Mat allocate(PixelImage like, int channels) {
+    return new Mat(like.height(), like.width(), typeOf(like.format().sampleType(), channels));
+  }
+
+  static int typeOf(SampleType sampleType, int channels) {
     int depth =
-        switch (like.format().sampleType()) {
+        switch (sampleType) {
           case UINT8 -> CV_8U;
           case UINT16 -> CV_16U;
           case FLOAT32 -> CV_32F;
         };
-    return new Mat(like.height(), like.width(), CV_MAKETYPE(depth, channels));
+    return CV_MAKETYPE(depth, channels);
   }
 
   private static HostImage viewAs(Mat mat, PixelFormat format) {
@@ -107,25 +114,33 @@ public final class Mats {
   }
 
   private static void requireImage(Mat mat) {
-    if (mat.isNull()) {
-      throw new IllegalStateException("the Mat is closed");
+    requireImage("Mat", mat, mat::empty, mat::dims);
+  }
+
+  /** Mat and UMat have no common type. */
+  static void requireImage(
+      String kind, Pointer matrix, BooleanSupplier empty, IntSupplier dimensions) {
+    if (matrix.isNull()) {
+      throw new IllegalStateException("the " + kind + " is closed");
     }
-    if (mat.empty()) {
-      throw new IllegalArgumentException("the Mat is empty, as imread's is when it cannot read");
+    if (empty.getAsBoolean()) {
+      throw new IllegalArgumentException(
+          "the " + kind + " is empty, as imread's is when it cannot read");
     }
-    if (mat.dims() != 2) {
-      throw new IllegalArgumentException("an image has 2 dimensions; the Mat has " + mat.dims());
+    if (dimensions.getAsInt() != 2) {
+      throw new IllegalArgumentException(
+          "an image has 2 dimensions; the " + kind + " has " + dimensions.getAsInt());
     }
   }
 
-  private static SampleType sampleType(Mat mat) {
-    return switch (mat.depth()) {
+  static SampleType sampleType(int depth) {
+    return switch (depth) {
       case CV_8U -> SampleType.UINT8;
       case CV_16U -> SampleType.UINT16;
       case CV_32F -> SampleType.FLOAT32;
       default ->
           throw new IllegalArgumentException(
-              DEPTH_NAMES.get(mat.depth())
+              DEPTH_NAMES.get(depth)
                   + " samples are not supported; use unsigned 8-bit, unsigned 16-bit or float");
     };
   }

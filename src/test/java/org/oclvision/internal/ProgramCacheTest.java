@@ -10,6 +10,7 @@ import java.nio.file.attribute.FileTime;
 import java.nio.file.attribute.PosixFilePermissions;
 import java.util.Arrays;
 import java.util.List;
+import java.util.Map;
 import org.oclvision.Accelerator;
 import org.oclvision.BadFileException;
 import org.oclvision.ComputeDevice;
@@ -74,7 +75,8 @@ public class ProgramCacheTest {
       program.save(file);
       ProgramFile saved = ProgramFile.read(file);
       assertThat(saved.target()).contains(device.name(), device.driverVersion());
-      new ProgramFile("an older driver", saved.options(), saved.binary()).write(file);
+      new ProgramFile("an older driver", saved.options(), saved.signatures(), saved.binary())
+          .write(file);
       assertThatExceptionOfType(BadFileException.class)
           .isThrownBy(() -> gpu.loadProgram(file))
           .withMessageContainingAll("an older driver", device.name());
@@ -84,7 +86,7 @@ public class ProgramCacheTest {
   private static ProgramFile entry(int value) {
     byte[] binary = new byte[1000];
     Arrays.fill(binary, (byte) value);
-    return new ProgramFile("device", "", binary);
+    return new ProgramFile("device", "", Map.of(), binary);
   }
 
   private static Path aged(Path file, int secondsAfter1970) throws IOException {

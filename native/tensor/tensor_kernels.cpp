@@ -1,0 +1,142 @@
+#include "tensor/tensor_kernels.h"
+
+#include <algorithm>
+#include <array>
+#include <cstdint>
+
+namespace oclvision {
+namespace {
+
+// The structs here are those of kernels/tensor.
+
+constexpr int kFloatBytes = sizeof(cl_float);
+// Eight texels are a cache line, and 32 work-items then also read 64 bytes in a row of each pixel.
+constexpr int kInterleavedRun = 8;
+
+size_t groupsOf(size_t items, size_t group) { return (items + group - 1) / group; }
+
+// Granlund and Montgomery's division by an invariant integer.
+struct Divisor {
+  explicit Divisor(size_t divisor) : value(divisor) {
+    while ((uint64_t{1} << shift) < value) {
+      ++shift;
+    }
+    multiplier = (((uint64_t{1} << shift) - value) << 32) / value + 1;
+  }
+
+  cl_uint value;
+  cl_uint multiplier = 0;
+  cl_uint shift = 0;
+};
+
+struct Shape {
+  explicit Shape(const int* sizes)
+      : batch(sizes[0]), channels(sizes[1]), height(sizes[2]), width(sizes[3]) {}
+
+  size_t blocks() const { return groupsOf(channels, 4); }
+  size_t plane() const { return static_cast<size_t>(height) * width; }
+
+  cl_int batch;
+  cl_int channels;
+  cl_int height;
+  cl_int width;
+};
+
+struct Floats {
+  Floats(const Region& region, bool planar, const Shape& shape)
+      : run(planar ? shape.plane() : kInterleavedRun),
+        blocks(shape.blocks()),
+        plane(shape.plane()),
+        width(shape.width),
+        offset(region.offset / kFloatBytes),
+        itemStep(planar ? region.stride / kFloatBytes : shape.plane() * shape.channels),
+        pixelStep(planar ? 1 : shape.channels),
+        channelStep(planar ? shape.plane() : 1) {}
+
+  size_t workItems(const Shape& shape) const {
+    return groupsOf(shape.batch * shape.plane(), run.value) * run.value * blocks.value;
+  }
+
+  Divisor run;
+  Divisor blocks;
+  Divisor plane;
+  Divisor width;
+  cl_int offset;
+  cl_int itemStep;
+  cl_int pixelStep;
+  cl_int channelStep;
+};
+
+auto normalizationOf(const int* words) {
+  std::array<cl_int, 15> normalization{};
+  std::copy_n(words, normalization.size(), normalization.begin());
+  return normalization;
+}
+
+size_t pixelsOf(const Region& image) { return static_cast<size_t>(image.width) * image.height; }
+
+}  // namespace
+
+TensorKernels::TensorKernels(const Program& program, bool planar, int groupSize)
+    : fromImage_(program.kernel("from_image")),
+      elementwise_(program.kernel("elementwise")),
+      groupSize_(groupSize) {
+  if (!planar) {
+    pack_ = program.kernel("pack");
+    unpack_ = program.kernel("unpack");
+  }
+}
+
+TensorKernels* TensorKernels::create(const Program& program, bool planar, int groupSize) {
+  return new TensorKernels(program, planar, groupSize);
+}
+
+Grid TensorKernels::gridOf(size_t workItems) const {
+  return Grid::ofGroups(groupsOf(workItems, groupSize_), groupSize_);
+}
+
+void TensorKernels::pack(Job& job, const Region& floats, bool planar, Memory& tensor,
+                         const int* shape) {
+  const Shape sizes(shape);
+  const Floats order(floats, planar, sizes);
+  job.launch("pack", pack_, gridOf(order.workItems(sizes)), reads(*floats.memory), order,
+             writes(tensor), sizes);
+}
+
+void TensorKernels::unpack(Job& job, Memory& tensor, const int* shape, const Region& floats,
+                           bool planar) {
+  const Shape sizes(shape);
+  const Floats order(floats, planar, sizes);
+  job.launch("unpack", unpack_, gridOf(order.workItems(sizes)), reads(tensor), sizes,
+             writes(*floats.memory), order);
+}
+
+void TensorKernels::imageToTexels(Job& job, const Region& image, const int* normalization,
+                                  Memory& tensor, const int* shape, int item) {
+  job.launch("normalize", fromImage_, gridOf(pixelsOf(image)), reads(image),
+             normalizationOf(normalization), Divisor(image.width), writes(tensor), Shape(shape),
+             item);
+}
+
+void TensorKernels::imageToPlanes(Job& job, const Region& image, const int* normalization,
+                                  const Region& item) {
+  job.launch("normalize", fromImage_, gridOf(pixelsOf(image)), reads(image),
+             normalizationOf(normalization), Divisor(image.width), writes(item));
+}
+
+void TensorKernels::operateOnTexels(Job& job, int operation, float a, float b, Memory& first,
+                                    Memory& second, Memory& result, const int* shape) {
+  const Shape sizes(shape);
+  job.launch("element-wise", elementwise_, gridOf(sizes.batch * sizes.plane() * sizes.blocks()),
+             operation, cl_float2{{a, b}}, reads(first), reads(second), writes(result), sizes,
+             Divisor(sizes.width * sizes.blocks()), Divisor(sizes.width));
+}
+
+void TensorKernels::operateOnPlanes(Job& job, int operation, float a, float b, const Region& first,
+                                    const Region& second, const Region& result) {
+  const size_t quads = groupsOf(result.width, 4);
+  job.launch("element-wise", elementwise_, gridOf(quads * result.height), operation,
+             cl_float2{{a, b}}, reads(first), reads(second), writes(result), Divisor(quads));
+}
+
+}  // namespace oclvision

@@ -1,0 +1,51 @@
+package org.oclvision.opencv;
+
+import org.bytedeco.opencv.opencv_core.Context;
+import org.bytedeco.opencv.opencv_core.Device;
+import org.bytedeco.opencv.opencv_core.OpenCLExecutionContext;
+import org.oclvision.internal.Call;
+import org.oclvision.internal.ForeignMemory;
+import org.oclvision.internal.Session;
+import org.oclvision.internal.bindings.Native;
+
+/** OpenCV's side of one accelerator: our context, and one queue that all attached threads use. */
+final class OpenCvContext {
+  private final OpenCLExecutionContext execution;
+  private final long queue;
+
+  private OpenCvContext(Session session, Call call) {
+    try (Context context =
+            Context.fromHandle(ForeignMemory.pointer(Native.contextHandle(call.context())));
+        Device device =
+            Device.fromHandle(
+                ForeignMemory.pointer(Native.deviceHandle(session.device().index())))) {
+      execution = OpenCLExecutionContext.create(context, device);
+    }
+    // Keeps the caller's PointerScope from freeing it.
+    execution.retainReference();
+    session.atClose(execution::deallocate);
+    queue = queueOf(execution);
+    Native.addPeerQueue(call.context(), queue);
+  }
+
+  static void attachThread(Session session) {
+    session.run(
+        "attaching OpenCV",
+        call ->
+            session.attachment(OpenCvContext.class, () -> new OpenCvContext(session, call)).bind());
+  }
+
+  private void bind() {
+    // Unlike getCurrent, this does not make OpenCV open a device of its own.
+    OpenCLExecutionContext current = OpenCLExecutionContext.getCurrentRef();
+    if (!current.empty() && queueOf(current) != queue) {
+      // What the thread enqueued so far is in order with nothing that it enqueues from now on.
+      current.getQueue().finish();
+    }
+    execution.bind();
+  }
+
+  private static long queueOf(OpenCLExecutionContext execution) {
+    return execution.getQueue().ptr().address();
+  }
+}
