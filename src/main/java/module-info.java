@@ -9,6 +9,7 @@ module org.oclvision {
   requires org.snakeyaml.engine.v2;
 
   exports org.oclvision;
+  exports org.oclvision.depth;
   exports org.oclvision.hog;
   exports org.oclvision.opencv;
   exports org.oclvision.tensor;

@@ -5,12 +5,13 @@ import java.util.regex.Pattern;
 import org.oclvision.BadFileException;
 import org.oclvision.internal.UserFiles;
 
-/** Turns a YAML or XML file, whatever its name, into a tree of {@link StorageNode}s. */
+/** Turns a YAML, XML or JSON file, whatever its name, into a tree of {@link StorageNode}s. */
 public final class FileStorage {
   /** Room for an SVM with 4000 support vectors of 3780 values. */
   public static final int MAX_BYTES = 256 << 20;
 
   private static final Pattern XML_START = Pattern.compile("\\s*+<");
+  private static final Pattern JSON_START = Pattern.compile("\\s*+\\{");
 
   private FileStorage() {}
 
@@ -29,7 +30,9 @@ public final class FileStorage {
     Object root =
         XML_START.matcher(text).lookingAt()
             ? XmlTree.parse(file, text, limits)
-            : YamlTree.parse(file, text, limits);
+            : JSON_START.matcher(text).lookingAt()
+                ? JsonTree.parse(file, text, limits)
+                : YamlTree.parse(file, text, limits);
     StorageNode node = new StorageNode(file, "", root);
     if (!node.isMap()) {
       throw root.equals("") ? node.error("it is empty") : node.expected("named entries");

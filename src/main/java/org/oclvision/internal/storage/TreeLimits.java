@@ -1,10 +1,12 @@
 package org.oclvision.internal.storage;
 
 import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
 import java.util.Map;
 import org.oclvision.BadFileException;
 
-/** The rules that both formats share while a tree is built. */
+/** The rules that the formats share while a tree is built. */
 final class TreeLimits {
   /** A list of numbers counts as one entry, however long it is. */
   static final int MAX_ENTRIES = 1_000_000;
@@ -26,6 +28,16 @@ final class TreeLimits {
     if (++entries > MAX_ENTRIES) {
       throw new BadFileException(file, "it has more than the limit of " + MAX_ENTRIES + " entries");
     }
+  }
+
+  /** Counts each word as an entry, for a list that turns out to hold more than words. */
+  List<Object> itemsOf(String text, int depth) {
+    List<Object> items = new ArrayList<>();
+    for (Words words = new Words(text); words.hasNext(); ) {
+      countEntry(depth);
+      items.add(words.next());
+    }
+    return items;
   }
 
   void putOnce(Map<String, Object> map, String key, Object value, int line) {

@@ -1,7 +1,6 @@
 package org.oclvision.internal.storage;
 
 import java.nio.file.Path;
-import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.Iterator;
 import java.util.LinkedHashMap;
@@ -119,11 +118,7 @@ final class YamlTree {
     if (!(event instanceof NodeEvent)) {
       return words.toString();
     }
-    List<Object> items = new ArrayList<>();
-    for (Words earlier = new Words(words.toString()); earlier.hasNext(); ) {
-      limits.countEntry(depth + 1);
-      items.add(earlier.next());
-    }
+    List<Object> items = limits.itemsOf(words.toString(), depth + 1);
     for (; event instanceof NodeEvent; event = events.next()) {
       items.add(value(event, depth + 1));
     }

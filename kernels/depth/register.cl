@@ -1,0 +1,194 @@
+// Depth into the colour camera: `project` fills the z-buffer and `resolve` reads it. A minimum
+// ignores order, so a device always repeats its result.
+#include "depth/samples.h"
+
+// A sample reaches less than a pixel each way, so samples two pixels apart could leave a crack.
+#define MAX_SPACING 1.8f
+#define MAX_SPLIT 64.0f
+
+// How far a pixel may lie behind its nearest sample, as a share of the surface's thickness.
+#define MAX_SETBACK 0.25f
+
+typedef struct {
+  global uint* cells;
+  global uint* sources;  // Null while the cells are being filled.
+  Layout output;
+  int stride;
+} ZBuffer;
+
+INLINE ZBuffer z_buffer(global uint* cells, global uint* sources, int2 output_size, int stride) {
+  return (ZBuffer){cells, sources, {0, 0, output_size.x, output_size.y}, stride};
+}
+
+// Enters samples in the cells or, given `sources`, notes where those in them came from.
+INLINE void enter(Sample sample, ZBuffer z) {
+  const Entry entry = entry_of(sample.valid, sample.pixel, sample.depth, z.output, z.stride);
+  if (!any_lane(entry.cell >= 0)) {
+    return;
+  }
+  int cell[LANES];
+  uint key[LANES];
+  int source[LANES];
+  store_lanes(entry.cell, cell);
+  store_lanes(entry.key, key);
+  store_lanes(sample.source, source);
+  for (int lane = 0; lane < LANES; lane++) {
+    if (cell[lane] < 0) {
+      continue;
+    }
+    if (!z.sources) {
+      atomic_min(z.cells + cell[lane], key[lane]);
+    } else if (z.cells[cell[lane]] == key[lane]) {
+      atomic_min(z.sources + cell[lane], (uint)source[lane]);
+    }
+  }
+}
+
+// Samples a ray or, where the colour camera magnifies the surface, a finer grid around it.
+INLINE void cast(const Rig* rig, DepthFrame frame, LensPoint ray, LensPoint step, mask wanted,
+                 ZBuffer z) {
+  Sample centre = sample_along(rig, frame, ray, step, wanted);
+  const mask sparse = centre.valid && centre.spacing > MAX_SPACING;
+  centre.valid = centre.valid && !sparse;
+  enter(centre, z);
+  if (!any_lane(sparse)) {
+    return;
+  }
+  const floats parts = smaller(ceil(centre.spacing * (1.0f / MAX_SPACING)), MAX_SPLIT);
+  const mask split = sparse && is_within(centre.pixel, z.output, 1.0f + parts * MAX_SPACING);
+  for (float row = 0.5f; any_lane(split && row < parts); row++) {
+    for (float column = 0.5f; any_lane(split && row < parts && column < parts); column++) {
+      const LensPoint finer = {ray.x + (column / parts - 0.5f) * step.x,
+                               ray.y + (row / parts - 0.5f) * step.y};
+      const mask needed = split && row < parts && column < parts;
+      enter(sample_along(rig, frame, finer, step, needed), z);
+    }
+  }
+}
+
+INLINE void cast_lattice(const Rig* rig, int2 lattice, DepthFrame frame, ZBuffer z) {
+  FOR_EACH_POSITION(x, y, lattice.x, lattice.y) {
+    const floats column = convert_floats(x + LANE_NUMBERS);
+    const LensPoint ray = {lattice_ray(rig->lattice_x, column), lattice_ray(rig->lattice_y, y)};
+    const LensPoint step = {lattice_step(rig->lattice_x, column), lattice_step(rig->lattice_y, y)};
+    cast(rig, frame, ray, step, column < (float)lattice.x, z);
+  }
+}
+
+kernel void project(Rig rig, int2 lattice, global const uchar* restrict depth, Layout depth_layout,
+                    global uint* restrict cells, int2 output_size, int cell_stride) {
+  cast_lattice(&rig, lattice, (DepthFrame){depth, depth_layout, false},
+               z_buffer(cells, 0, output_size, cell_stride));
+}
+
+// Like `project`, with the rims of things too.
+kernel void project_occluders(Rig rig, int2 lattice, global const uchar* restrict depth,
+                              Layout depth_layout, global uint* restrict cells, int2 output_size,
+                              int cell_stride) {
+  cast_lattice(&rig, lattice, (DepthFrame){depth, depth_layout, true},
+               z_buffer(cells, 0, output_size, cell_stride));
+}
+
+// After `project`: notes for each cell the depth pixel that its sample came from.
+kernel void trace(Rig rig, int2 lattice, global const uchar* restrict depth, Layout depth_layout,
+                  global uint* restrict cells, int2 output_size, int cell_stride,
+                  global uint* restrict sources) {
+  if (sources) {
+    cast_lattice(&rig, lattice, (DepthFrame){depth, depth_layout, false},
+                 z_buffer(cells, sources, output_size, cell_stride));
+  }
+}
+
+// The point between two samples that is level with the pixel's centre, or the one sample that is on
+// the nearest surface. The distances are along the line that joins them.
+INLINE Neighbor between(Neighbor a, floats to_a, Neighbor b, floats to_b, floats limit) {
+  const mask both = a.depth < limit && b.depth < limit;
+  const mask only_b = b.depth < a.depth;
+  const floats share = to_a / (to_a + to_b);
+  return (Neighbor){both ? a.depth + share * (b.depth - a.depth) : smaller(a.depth, b.depth), 0.0f,
+                    both     ? a.dy + share * (b.dy - a.dy)
+                    : only_b ? b.dy
+                             : a.dy};
+}
+
+// Exact on a plane, wherever in their cells the four samples are. Across a small step, the result
+// stays with the near side.
+INLINE depth_values depth_among(Neighbors around) {
+  const Neighbor upper = between(around.upper_left, around.upper_left.dx, around.upper_right,
+                                 around.upper_right.dx, around.limit);
+  const Neighbor lower = between(around.lower_left, around.lower_left.dx, around.lower_right,
+                                 around.lower_right.dx, around.limit);
+  const floats blended = between(upper, upper.dy, lower, lower.dy, around.limit).depth;
+  const floats deepest = around.nearest + MAX_SETBACK * (around.limit - around.nearest);
+  const floats depth = around.nearest < INFINITY ? smaller(blended, deepest) : 0.0f;
+#if FLOAT_DEPTH
+  return depth;
+#else
+  return convert_ushorts(convert_ints(smaller(depth + 0.5f, 65535.0f)));
+#endif
+}
+
+// Runs over all cells. Pixels share them, so it empties the other z-buffer, for the next frame.
+kernel void resolve(Rig rig, global const uint* restrict cells, global uint* restrict spare,
+                    int cell_stride, global uchar* restrict output, Layout layout) {
+  FOR_EACH_POSITION(x, y, layout.width + 1, layout.height + 1) {
+    store_lanes((uints)EMPTY, spare + y * cell_stride + x);
+    if (x >= layout.width || y >= layout.height) {
+      continue;
+    }
+    const depth_values depth =
+        depth_among(neighbors_of(&rig, cells + y * cell_stride + x, cell_stride));
+    global depth_value* pixel = (global depth_value*)(output + row_start(layout, y)) + x;
+    if (x + LANES <= layout.width) {
+      store_lanes(depth, pixel);
+    } else {
+      depth_value lanes[LANES];
+      store_lanes(depth, lanes);
+      FOR_EACH_LANE(lane, x, layout.width) { pixel[lane] = lanes[lane]; }
+    }
+  }
+}
+
+INLINE void prefer_closer(Neighbor sample, uints source, floats limit, floats* distance,
+                          uints* chosen) {
+  const floats own = sample.dx * sample.dx + sample.dy * sample.dy;
+  const mask closer = sample.depth < limit && own < *distance;
+  *distance = closer ? own : *distance;
+  *chosen = closer ? source : *chosen;
+}
+
+// Gives each pixel the label of the best-centred sample on its nearest surface.
+kernel void carry_labels(Rig rig, global const uint* restrict cells,
+                         global const uint* restrict sources, int cell_stride,
+                         global const uchar* restrict labels, Layout labels_layout, int label_bytes,
+                         uint none, global uchar* restrict output, Layout layout) {
+  FOR_EACH_POSITION(x, y, layout.width, layout.height) {
+    const Neighbors around = neighbors_of(&rig, cells + y * cell_stride + x, cell_stride);
+    global const uint* upper = sources + y * cell_stride + x;
+    global const uint* lower = upper + cell_stride;
+    floats distance = INFINITY;
+    uints chosen = EMPTY;
+    prefer_closer(around.upper_left, load_lanes(upper), around.limit, &distance, &chosen);
+    prefer_closer(around.upper_right, load_lanes(upper + 1), around.limit, &distance, &chosen);
+    prefer_closer(around.lower_left, load_lanes(lower), around.limit, &distance, &chosen);
+    prefer_closer(around.lower_right, load_lanes(lower + 1), around.limit, &distance, &chosen);
+
+    uint source[LANES];
+    store_lanes(chosen, source);
+    global uchar* to = output + row_start(layout, y);
+    FOR_EACH_LANE(lane, x, layout.width) {
+      uint label = none;
+      if (source[lane] != EMPTY) {
+        global const uchar* row =
+            labels + row_start(labels_layout, source[lane] / labels_layout.width);
+        const int column = source[lane] % labels_layout.width;
+        label = label_bytes == 1 ? row[column] : ((global const ushort*)row)[column];
+      }
+      if (label_bytes == 1) {
+        to[x + lane] = label;
+      } else {
+        ((global ushort*)to)[x + lane] = label;
+      }
+    }
+  }
+}

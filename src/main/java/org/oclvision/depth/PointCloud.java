@@ -1,0 +1,150 @@
+package org.oclvision.depth;
+
+import java.io.IOException;
+import java.io.OutputStream;
+import java.nio.ByteBuffer;
+import java.nio.ByteOrder;
+import java.nio.charset.StandardCharsets;
+import java.nio.file.Path;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
+import org.oclvision.BadFileException;
+import org.oclvision.ChannelOrder;
+import org.oclvision.HostImage;
+import org.oclvision.internal.UserFiles;
+
+/**
+ * Points in metres in the colour camera's frame, in the reading order of the pixels that they came
+ * from. Immutable.
+ */
+public final class PointCloud {
+  private static final int POSITION_BYTES = 3 * Float.BYTES;
+  private static final int COLOR_BYTES = 4;
+
+  private final ByteBuffer points;
+  private final boolean colored;
+
+  private PointCloud(ByteBuffer points, boolean colored) {
+    this.points = points;
+    this.colored = colored;
+  }
+
+  /** Keeps the pixels whose z is not NaN. The colour image is dense, and shows the same view. */
+  static PointCloud of(float[] xyz, FrameSize size, @Nullable HostImage color) {
+    int count = 0;
+    for (int z = 2; z < xyz.length; z += 3) {
+      count += Float.isNaN(xyz[z]) ? 0 : 1;
+    }
+    ByteBuffer points =
+        ByteBuffer.allocate(Math.multiplyExact(count, pointBytes(color != null)))
+            .order(ByteOrder.LITTLE_ENDIAN);
+    Palette palette = color == null ? null : new Palette(color, size);
+    for (int y = 0, at = 0; y < size.height(); y++) {
+      for (int x = 0; x < size.width(); x++, at += 3) {
+        if (!Float.isNaN(xyz[at + 2])) {
+          points.putFloat(xyz[at]).putFloat(xyz[at + 1]).putFloat(xyz[at + 2]);
+          if (palette != null) {
+            palette.putRgba(x, y, points);
+          }
+        }
+      }
+    }
+    return new PointCloud(points.flip(), color != null);
+  }
+
+  public int size() {
+    return points.limit() / pointBytes();
+  }
+
+  public boolean isColored() {
+    return colored;
+  }
+
+  /** 16 with colours, and 12 without. */
+  public int pointBytes() {
+    return pointBytes(colored);
+  }
+
+  /**
+   * A read-only, little-endian view. Each point is the floats x, y and z and then, with colours,
+   * the bytes red, green, blue and 255.
+   */
+  public ByteBuffer buffer() {
+    return points.asReadOnlyBuffer().order(ByteOrder.LITTLE_ENDIAN);
+  }
+
+  public float x(int point) {
+    return points.getFloat(startOf(point));
+  }
+
+  public float y(int point) {
+    return points.getFloat(startOf(point) + Float.BYTES);
+  }
+
+  public float z(int point) {
+    return points.getFloat(startOf(point) + 2 * Float.BYTES);
+  }
+
+  /** The colour as 0xRRGGBB; an IllegalStateException if the cloud has none. */
+  public int rgb(int point) {
+    if (!colored) {
+      throw new IllegalStateException("the cloud has no colours");
+    }
+    return Integer.reverseBytes(points.getInt(startOf(point) + POSITION_BYTES)) >>> Byte.SIZE;
+  }
+
+  /** Writes a binary PLY file, whole or not at all. */
+  public void writePly(Path file) {
+    try {
+      UserFiles.writeAtomically(file, this::writePly);
+    } catch (IOException e) {
+      throw new BadFileException(file, e);
+    }
+  }
+
+  private void writePly(OutputStream out) throws IOException {
+    StringBuilder header = new StringBuilder("ply\nformat binary_little_endian 1.0\n");
+    header.append("element vertex ").append(size()).append('\n');
+    header.append("property float x\nproperty float y\nproperty float z\n");
+    if (colored) {
+      header.append("property uchar red\nproperty uchar green\nproperty uchar blue\n");
+      header.append("property uchar alpha\n");
+    }
+    out.write(header.append("end_header\n").toString().getBytes(StandardCharsets.US_ASCII));
+    out.write(points.array(), points.arrayOffset(), points.limit());
+  }
+
+  private int startOf(int point) {
+    return Objects.checkIndex(point, size()) * pointBytes();
+  }
+
+  private static int pointBytes(boolean colored) {
+    return POSITION_BYTES + (colored ? COLOR_BYTES : 0);
+  }
+
+  /** Finds the colour under the centre of one of the registered image's pixels. */
+  private static final class Palette {
+    private final HostImage color;
+    private final FrameSize registered;
+    private final ByteBuffer samples;
+    private final int[] rgb;
+
+    Palette(HostImage color, FrameSize registered) {
+      this.color = color;
+      this.registered = registered;
+      samples = color.buffer();
+      ChannelOrder order = color.format().order();
+      rgb = new int[] {order.red(), order.green(), order.blue()};
+    }
+
+    void putRgba(int x, int y, ByteBuffer to) {
+      int column = (2 * x + 1) * color.width() / (2 * registered.width());
+      int row = (2 * y + 1) * color.height() / (2 * registered.height());
+      int pixel = row * color.rowStride() + column * color.format().channels();
+      for (int channel : rgb) {
+        to.put(samples.get(pixel + channel));
+      }
+      to.put((byte) 255);
+    }
+  }
+}
