@@ -1,0 +1,127 @@
+package org.oclvision.cli.bench;
+
+import java.util.Arrays;
+import java.util.List;
+import java.util.Locale;
+import org.oclvision.Accelerator;
+import org.oclvision.DeviceImage;
+import org.oclvision.HostImage;
+import org.oclvision.Lens;
+import org.oclvision.PinnedImage;
+import org.oclvision.PixelFormat;
+import org.oclvision.cli.support.DepthPicture;
+import org.oclvision.cli.support.RoomScene;
+import org.oclvision.cli.support.Units;
+import org.oclvision.depth.DepthRegistration;
+import org.oclvision.depth.FrameSize;
+import org.oclvision.depth.RegistrationOptions;
+
+/**
+ * Registration of a Kinect-sized depth frame, checked against the scene that it was traced from.
+ */
+final class DepthSuite implements Suite {
+  private static final List<FrameSize> SIZES =
+      List.of(new FrameSize(1920, 1080), new FrameSize(960, 540));
+  private static final int REPEATS = 100;
+  private static final int PIXELS_PER_PROBE = 7;
+
+  @Override
+  public String name() {
+    return "depth";
+  }
+
+  @Override
+  public void run(Bench bench) {
+    HostImage depth = RoomScene.depth();
+    SIZES.forEach(size -> measure(bench, depth, size));
+  }
+
+  private static void measure(Bench bench, HostImage depth, FrameSize size) {
+    RegistrationOptions options = RegistrationOptions.builder().outputSize(size).build();
+    PixelFormat format = depth.format();
+    Stopwatch stopwatch = bench.stopwatch;
+    // An accelerator of its own, so that the memory in use is this size's alone.
+    try (Accelerator accelerator = bench.devices.open();
+        DepthRegistration registration =
+            DepthRegistration.create(accelerator, RoomScene.CAMERAS, options);
+        PinnedImage from = accelerator.allocatePinned(depth.width(), depth.height(), format);
+        PinnedImage to = accelerator.allocatePinned(size.width(), size.height(), format)) {
+      Section section =
+          new Section(
+              "Depth registration, %s into %s".formatted(FrameSize.of(depth), size),
+              accelerator.device().toString());
+      depth.copyTo(from);
+      Runnable pinned = () -> registration.register(from, to);
+      HostImage result = HostImage.allocate(size.width(), size.height(), format);
+      section.ours("oclvision, pinned to pinned", stopwatch.time(pinned));
+      section.ours(
+          "oclvision, ordinary memory", stopwatch.time(() -> registration.register(depth, result)));
+      section.facts().put("Our device memory", memoryPerPixel(accelerator, size));
+      byte[] expected = result.toByteArray();
+      boolean same =
+          Arrays.equals(
+              expected, timeOnDevice(stopwatch, section, accelerator, registration, depth));
+      section.stagesMs().putAll(stopwatch.stages(accelerator, pinned));
+
+      int repeats = stopwatch.repeat == null ? REPEATS : stopwatch.repeat;
+      for (int run = 0; run < repeats && same; run++) {
+        pinned.run();
+        same = Arrays.equals(expected, to.toByteArray());
+      }
+      section.check(
+          same,
+          "%s runs and every kind of memory give %s bytes"
+              .formatted(repeats, same ? "the same" : "different"));
+      checkAgainstTheScene(section, result, registration.outputLens());
+      bench.report(section);
+    }
+  }
+
+  private static String memoryPerPixel(Accelerator accelerator, FrameSize size) {
+    long bytes = accelerator.usage().deviceBytes();
+    return "%s, %s bytes per output pixel"
+        .formatted(
+            Units.bytes(bytes), Units.rounded((double) bytes / size.width() / size.height()));
+  }
+
+  private static byte[] timeOnDevice(
+      Stopwatch stopwatch,
+      Section section,
+      Accelerator accelerator,
+      DepthRegistration registration,
+      HostImage depth) {
+    FrameSize size = registration.outputSize();
+    try (DeviceImage from = accelerator.upload(depth);
+        DeviceImage to = accelerator.allocate(size.width(), size.height(), depth.format())) {
+      Runnable resident =
+          () -> {
+            registration.register(from, to);
+            accelerator.finish();
+          };
+      section.ours("oclvision, on the device", stopwatch.time(resident));
+      return to.download().toByteArray();
+    }
+  }
+
+  private static void checkAgainstTheScene(Section section, HostImage registered, Lens lens) {
+    float[] depths = DepthPicture.valuesOf(registered);
+    int probes = 0;
+    int valid = 0;
+    int close = 0;
+    for (int y = 0; y < registered.height(); y += PIXELS_PER_PROBE) {
+      for (int x = 0; x < registered.width(); x += PIXELS_PER_PROBE, probes++) {
+        float depth = depths[y * registered.width() + x];
+        valid += depth > 0 ? 1 : 0;
+        close += Math.abs(depth / RoomScene.trueDepth(lens, x, y) - 1) <= 0.01 ? 1 : 0;
+      }
+    }
+    // The colour camera's view is wider than the depth camera's.
+    section.check(
+        valid >= 0.7 * probes && close >= 0.997 * valid,
+        String.format(
+            Locale.ROOT,
+            "%.1f%% of the pixels have depth, and %.2f%% of those are within 1%% of the ray trace",
+            100.0 * valid / probes,
+            100.0 * close / valid));
+  }
+}
