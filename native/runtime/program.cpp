@@ -81,6 +81,11 @@ std::string Program::parameters(const std::string& kernelName) const {
   return lines;
 }
 
+int Program::requiredGroupWidth(const std::string& kernelName) const {
+  return static_cast<int>(
+      kernel(kernelName.c_str()).getWorkGroupInfo<CL_KERNEL_COMPILE_WORK_GROUP_SIZE>(device_)[0]);
+}
+
 cl::Kernel Program::kernel(const char* name) const {
   cl_int status = CL_SUCCESS;
   cl::Kernel kernel(program_, name, &status);

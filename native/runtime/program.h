@@ -28,6 +28,9 @@ class Program : public Owned {
   // -cl-kernel-arg-info.
   std::string parameters(const std::string& kernelName) const;
 
+  // The first number of the kernel's reqd_work_group_size.
+  int requiredGroupWidth(const std::string& kernelName) const;
+
 #ifndef OCLVISION_BINDINGS
   // The kernel keeps the program alive. Job::launch makes it safe to share between threads.
   cl::Kernel kernel(const char* name) const;

@@ -59,12 +59,15 @@ void UserKernel::addPointer(const Region& rows, bool writing) {
     addMemory(memory, writing);
     return;
   }
-  cl::Buffer whole = memory.buffer();
-  cl_int status = CL_SUCCESS;
-  parts_.push_back(whole.createSubBuffer(0, CL_BUFFER_CREATE_TYPE_REGION, &part, &status));
-  check(status, "clCreateSubBuffer");
+  cl::Buffer& subBuffer = parts_[&rows];
+  if (subBuffer() == nullptr) {
+    cl::Buffer whole = memory.buffer();
+    cl_int status = CL_SUCCESS;
+    subBuffer = whole.createSubBuffer(0, CL_BUFFER_CREATE_TYPE_REGION, &part, &status);
+    check(status, "clCreateSubBuffer");
+  }
   accesses_.push_back({&memory, writing, nullptr});
-  add(parts_.back());
+  add(subBuffer);
 }
 
 void UserKernel::addRegion(const Region& region, bool writing) {

@@ -2,6 +2,7 @@
 
 #include <cstddef>
 #include <cstdint>
+#include <map>
 #include <string>
 #include <vector>
 
@@ -43,7 +44,8 @@ class UserKernel : public Owned {
   cl::Kernel kernel_;
   cl_uint next_ = 0;
   std::vector<Access> accesses_;
-  std::vector<cl::Buffer> parts_;
+  // Two sub-buffers over the same bytes would not be sure to see each other's writes.
+  std::map<const Region*, cl::Buffer> parts_;
 #endif
 };
 

@@ -32,7 +32,8 @@ public final class ComputeKernel {
    * </ul>
    *
    * <p>A {@code const} or {@code read_only} parameter keeps the values from before the launch, even
-   * when the kernel writes the same memory through another parameter.
+   * when the kernel writes the same memory through another parameter. Memory for two writable
+   * parameters is either the same view or has no byte in common.
    *
    * @throws IllegalArgumentException if the arguments do not fit; nothing has run then
    */

@@ -17,6 +17,8 @@ public final class KernelSources {
 
   private static final Pattern PUBLIC_INCLUDE =
       Pattern.compile("\\s*#\\s*include\\s*[<\"]oclvision/([^>\"]+)[>\"](.*)");
+  private static final Pattern END_OF_SKIPPED_TEXT =
+      Pattern.compile("\\s*(\\*/|#\\s*(else|endif))\\s*(//.*)?");
   private static final Map<String, String> PUBLIC_HEADERS =
       Map.of("image.h", "common/image.h", "tensor.h", "tensor/tensor.h");
 
@@ -39,6 +41,10 @@ public final class KernelSources {
         flat.append(include.group(2)).append('\n');
       } else {
         flat.append(lines.get(i)).append('\n');
+        // Where an include was skipped, so was the #line after it.
+        if (END_OF_SKIPPED_TEXT.matcher(lines.get(i)).matches()) {
+          flat.append("#line ").append(i + 2).append(" \"source\"\n");
+        }
       }
     }
     return flat.toString();

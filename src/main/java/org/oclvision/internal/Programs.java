@@ -4,7 +4,6 @@ import java.io.IOException;
 import java.lang.System.Logger.Level;
 import java.nio.file.Path;
 import java.util.Arrays;
-import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -14,6 +13,7 @@ import org.oclvision.ComputeDevice;
 import org.oclvision.ComputeProgram.Origin;
 import org.oclvision.OclVisionException;
 import org.oclvision.internal.bindings.Program;
+import org.oclvision.internal.launch.Signatures;
 
 /** Builds one session's programs: from the cache, from source or from a binary file. */
 public final class Programs {
@@ -24,7 +24,7 @@ public final class Programs {
    * A built program.
    *
    * @param options what its binary must be built with again
-   * @param signatures by kernel, as {@code Program::parameters} gives them; empty if not asked for
+   * @param signatures by kernel, as {@link Signatures} gives them; empty if not asked for
    */
   public record Built(
       Resource<Program> program, Origin origin, String options, Map<String, String> signatures) {}
@@ -90,11 +90,10 @@ public final class Programs {
   private static Built fromSource(Call call, String source, String options) {
     Resource<Program> resource =
         call.own(Program.fromSource(call.context(), source, options), "program");
-    Map<String, String> signatures = new HashMap<>();
-    if (options.contains(WITH_SIGNATURES)) {
-      Program program = call.use(resource);
-      kernelNames(program).forEach(name -> signatures.put(name, program.parameters(name)));
-    }
+    Map<String, String> signatures =
+        options.contains(WITH_SIGNATURES)
+            ? Signatures.of(call, call.use(resource), source, options)
+            : Map.of();
     return new Built(resource, Origin.SOURCE, options, signatures);
   }
 

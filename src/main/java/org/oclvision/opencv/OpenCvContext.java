@@ -1,5 +1,6 @@
 package org.oclvision.opencv;
 
+import java.util.stream.LongStream;
 import org.bytedeco.opencv.opencv_core.Context;
 import org.bytedeco.opencv.opencv_core.Device;
 import org.bytedeco.opencv.opencv_core.OpenCLExecutionContext;
@@ -14,11 +15,16 @@ final class OpenCvContext {
   private final long queue;
 
   private OpenCvContext(Session session, Call call) {
+    long handle = Native.deviceHandle(session.device().index());
     try (Context context =
-            Context.fromHandle(ForeignMemory.pointer(Native.contextHandle(call.context())));
-        Device device =
-            Device.fromHandle(
-                ForeignMemory.pointer(Native.deviceHandle(session.device().index())))) {
+        Context.fromHandle(ForeignMemory.pointer(Native.contextHandle(call.context())))) {
+      // OpenCV takes only the context's own object for the device.
+      Device device =
+          LongStream.range(0, context.ndevices())
+              .mapToObj(context::device)
+              .filter(listed -> listed.ptr().address() == handle)
+              .findFirst()
+              .orElseThrow();
       execution = OpenCLExecutionContext.create(context, device);
     }
     // Keeps the caller's PointerScope from freeing it.
@@ -28,11 +34,30 @@ final class OpenCvContext {
     Native.addPeerQueue(call.context(), queue);
   }
 
-  static void attachThread(Session session) {
-    session.run(
+  static OpenCvContext attachThread(Session session) {
+    return session.call(
         "attaching OpenCV",
-        call ->
-            session.attachment(OpenCvContext.class, () -> new OpenCvContext(session, call)).bind());
+        call -> {
+          OpenCvContext context =
+              session.attachment(OpenCvContext.class, () -> new OpenCvContext(session, call));
+          context.bind();
+          return context;
+        });
+  }
+
+  /** Attaches this thread for some work, and then gives it back the context that it had, if any. */
+  void whileAttached(Runnable work) {
+    try (OpenCLExecutionContext previous =
+        new OpenCLExecutionContext(OpenCLExecutionContext.getCurrentRef())) {
+      execution.bind();
+      try {
+        work.run();
+      } finally {
+        if (!previous.empty()) {
+          previous.bind();
+        }
+      }
+    }
   }
 
   private void bind() {

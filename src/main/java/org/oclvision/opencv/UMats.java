@@ -46,7 +46,7 @@ public final class UMats {
    */
   public static DeviceImage view(Accelerator accelerator, UMat matrix) {
     Session session = Internals.session(accelerator);
-    OpenCvContext.attachThread(session);
+    OpenCvContext context = OpenCvContext.attachThread(session);
     Mats.requireImage("UMat", matrix, matrix::empty, matrix::dims);
     PixelFormat format = PixelFormat.of(matrix.channels(), Mats.sampleType(matrix.depth()));
     if (matrix.u().tempUMat()) {
@@ -58,7 +58,7 @@ public final class UMats {
       throw new IllegalArgumentException(
           "the UMat is not in this accelerator's context; call UMats.attach on the thread that makes it");
     }
-    Loan loan = new Loan(matrix);
+    Loan loan = new Loan(context, matrix);
     try {
       return new SharedMemory(session, new _cl_mem(handle))
           .adoptImage(matrix.offset(), matrix.cols(), matrix.rows(), format, matrix.step(), loan);
@@ -103,22 +103,30 @@ public final class UMats {
    * A reference to the cl_mem would not do: OpenCV gives a freed matrix's buffer to the next one.
    */
   private static final class Loan implements Lender {
+    private final OpenCvContext context;
     private final UMat reference;
 
-    Loan(UMat matrix) {
+    Loan(OpenCvContext context, UMat matrix) {
+      this.context = context;
       reference = new UMat(matrix);
       // Keeps the caller's PointerScope from freeing it.
       reference.retainReference();
     }
 
-    /** Tells OpenCV that the copy which it may keep on the host is out of date. */
+    /**
+     * OpenCV may keep a copy on the host, which this uploads if it is newer and then marks stale.
+     */
     @Override
     public synchronized void beforeUse() {
       if (reference.u().refcount() != 0) {
         throw new IllegalStateException(
             "a Mat from the UMat's getMat is still open; close it first");
       }
-      reference.handle(ACCESS_RW);
+      if (reference.u().deviceCopyObsolete()) {
+        context.whileAttached(() -> reference.handle(ACCESS_RW));
+      } else {
+        reference.handle(ACCESS_RW);
+      }
     }
 
     @Override

@@ -34,19 +34,27 @@ public record ElementsArgument(DeviceElements elements, Object owner) implements
 
   @Override
   public Consumer<UserKernel> prepare(Launch launch, List<Parameter> filled) {
+    boolean writable = filled.get(0).writable();
+    Region region =
+        writable
+            ? launch.writeOnce(elements.rows(), () -> addressable(launch, true))
+            : addressable(launch, false);
+    return kernel -> kernel.addPointer(region, writable);
+  }
+
+  private Region addressable(Launch launch, boolean writable) {
     Call call = launch.call();
     DevicePixels rows = elements.rows();
-    boolean writable = filled.get(0).writable();
     Region own = call.read(rows);
     boolean aligned = rows.offset() % rows.memory().session().device().alignmentBytes() == 0;
     if (aligned && rows.isDense() && (writable || !launch.overwrites(rows))) {
-      return kernel -> kernel.addPointer(own, writable);
+      return own;
     }
     Region copy = call.temporary(rows.width(), rows.height(), rows.pixelBytes());
     call.job().copy(own, copy);
     if (writable) {
       launch.afterKernel(() -> call.job().copy(copy, own));
     }
-    return kernel -> kernel.addPointer(copy, writable);
+    return copy;
   }
 }

@@ -34,8 +34,11 @@ record ImageArgument(PixelImage image) implements Argument {
   @Override
   public Consumer<UserKernel> prepare(Launch launch, List<Parameter> filled) {
     boolean writable = filled.get(0).writable();
+    Pixels pixels = Internals.pixels(image);
     Region region =
-        writable ? launch.call().update(image) : launch.readUnchanging(Internals.pixels(image));
+        writable
+            ? launch.writeOnce(pixels, () -> launch.call().update(pixels))
+            : launch.readUnchanging(pixels);
     return kernel -> kernel.addRegion(region, writable);
   }
 }

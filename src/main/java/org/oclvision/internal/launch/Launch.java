@@ -3,14 +3,19 @@ package org.oclvision.internal.launch;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
+import java.util.function.Supplier;
 import org.oclvision.internal.Call;
+import org.oclvision.internal.Overlap;
 import org.oclvision.internal.Pixels;
 import org.oclvision.internal.bindings.Region;
 
 /** What the arguments of one launch need to know about each other. */
 public final class Launch {
+  private record Target(Pixels memory, Region region) {}
+
   private final Call call;
   private final List<Pixels> written;
+  private final List<Target> targets = new ArrayList<>();
   private final List<Runnable> afterKernel = new ArrayList<>();
 
   Launch(Call call, List<Pixels> written) {
@@ -32,6 +37,18 @@ public final class Launch {
     return writerOf(memory)
         .map(writer -> call.readApartFrom(memory, writer))
         .orElseGet(() -> call.read(memory));
+  }
+
+  /** One region for all parameters that write this memory, lest one copy of it replace another. */
+  Region writeOnce(Pixels memory, Supplier<Region> prepare) {
+    for (Target target : targets) {
+      if (Overlap.ofWritable(target.memory(), memory) == Overlap.IDENTICAL) {
+        return target.region();
+      }
+    }
+    Region region = prepare.get();
+    targets.add(new Target(memory, region));
+    return region;
   }
 
   void afterKernel(Runnable enqueue) {

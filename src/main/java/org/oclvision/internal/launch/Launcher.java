@@ -8,6 +8,7 @@ import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 import org.oclvision.WorkSize;
 import org.oclvision.internal.Call;
+import org.oclvision.internal.Overlap;
 import org.oclvision.internal.Pixels;
 import org.oclvision.internal.Programs;
 import org.oclvision.internal.Resource;
@@ -17,7 +18,15 @@ import org.oclvision.internal.bindings.UserKernel;
 
 /** A user's kernel with its signature. Thread-safe. */
 public final class Launcher implements ResourceCache.Entry {
-  private record Match(Argument argument, List<Parameter> parameters) {}
+  private record Match(Argument argument, List<Parameter> parameters) {
+    Pixels memory() {
+      return argument.memory().orElseThrow();
+    }
+
+    String declaration() {
+      return parameters.get(0).declaration();
+    }
+  }
 
   private final String name;
   private final List<Parameter> parameters;
@@ -53,11 +62,11 @@ public final class Launcher implements ResourceCache.Entry {
   public void run(WorkSize size, @Nullable Object[] arguments) {
     List<Match> matches = match(arguments);
     requireLocalMemory(matches);
-    List<Pixels> written =
-        matches.stream()
-            .filter(match -> match.parameters().get(0).writable())
-            .flatMap(match -> match.argument().memory().stream())
-            .toList();
+    requireGroupSize(size);
+    List<Match> writers =
+        matches.stream().filter(match -> match.parameters().get(0).writable()).toList();
+    requireIdenticalOrApart(writers);
+    List<Pixels> written = writers.stream().map(Match::memory).toList();
     kernel
         .session()
         .run("the kernel " + name, call -> enqueue(new Launch(call, written), size, matches));
@@ -99,8 +108,8 @@ public final class Launcher implements ResourceCache.Entry {
       int filled = argument.match(remaining);
       if (filled == 0) {
         throw refusal(
-            "argument %s does not fit \"%s\": it is of type %s"
-                .formatted(i + 1, remaining.get(0).declaration(), argument.describe()));
+            "argument %s does not fit %s: it is of type %s"
+                .formatted(i + 1, remaining.get(0).describe(), argument.describe()));
       }
       matches.add(new Match(argument, remaining.subList(0, filled)));
       remaining = remaining.subList(filled, remaining.size());
@@ -122,6 +131,30 @@ public final class Launcher implements ResourceCache.Entry {
                     "argument %s, of type %s, is no number, vector (2, 3, 4, 8 or 16 ints or floats),"
                             .formatted(number, value.getClass().getSimpleName())
                         + " struct (a ByteBuffer in the machine's byte order), image, DeviceBuffer, tensor or LocalMemory"));
+  }
+
+  /** OpenCL leaves writes to overlapping sub-buffers undefined, and a copy would undo some. */
+  private void requireIdenticalOrApart(List<Match> writers) {
+    for (int i = 0; i < writers.size(); i++) {
+      Match first = writers.get(i);
+      for (Match second : writers.subList(i + 1, writers.size())) {
+        Overlap overlap = Overlap.ofWritable(first.memory(), second.memory());
+        boolean alike = first.argument().getClass() == second.argument().getClass();
+        if (overlap == Overlap.PARTIAL || (overlap == Overlap.IDENTICAL && !alike)) {
+          throw refusal(
+              "\"%s\" and \"%s\" overlap; declare the one that is only read const"
+                  .formatted(first.declaration(), second.declaration()));
+        }
+      }
+    }
+  }
+
+  private void requireGroupSize(WorkSize size) {
+    int most = kernel.session().device().maxWorkGroupSize();
+    if (size.groupSize().stream().mapToDouble(side -> side).reduce(1, (a, b) -> a * b) > most) {
+      throw refusal(
+          "a work-group has at most " + most + " work-items here, unlike " + size.groupSize());
+    }
   }
 
   /** PoCL aborts the process instead of refusing. */

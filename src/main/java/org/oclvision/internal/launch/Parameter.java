@@ -10,10 +10,13 @@ import org.oclvision.ElementType;
 /**
  * One parameter of a kernel, as the driver describes it.
  *
- * @param typeName of the value, or of what a pointer points to; a typedef keeps its own name
+ * @param typeName of the value, or of what a pointer points to; a typedef that the compiler has not
+ *     resolved keeps its own name
+ * @param ownBytes the size of a value of the program's own type; zero if it is not known
  * @param writable whether the kernel may write the memory
  */
-public record Parameter(Kind kind, String typeName, boolean writable, String declaration) {
+public record Parameter(
+    Kind kind, String typeName, int ownBytes, boolean writable, String declaration) {
   private static final Set<String> OPAQUE_TYPES =
       Set.of("sampler_t", "queue_t", "Layout", "TensorShape");
 
@@ -25,9 +28,9 @@ public record Parameter(Kind kind, String typeName, boolean writable, String dec
     IMAGE
   }
 
-  /** Reads the lines of {@code Program::parameters}. */
+  /** Reads a kernel's lines from {@link Signatures}. */
   static List<Parameter> parseAll(String lines) {
-    return lines.lines().map(line -> parse(line.split("\t", -1))).toList();
+    return lines.lines().map(Parameter::parse).toList();
   }
 
   /** The built-in type of the value or of its lanes; empty for a struct or a typedef. */
@@ -45,9 +48,16 @@ public record Parameter(Kind kind, String typeName, boolean writable, String dec
     return digits.isEmpty() ? 1 : Integer.parseInt(digits);
   }
 
-  /** Whether the type is the program's own, of which the driver tells only the name. */
+  /** Whether this is a value or global pointer of a type that is neither built in nor ours. */
   public boolean hasOwnType() {
-    return elementType().isEmpty() && !OPAQUE_TYPES.contains(typeName);
+    return (kind == Kind.VALUE || kind == Kind.POINTER)
+        && elementType().isEmpty()
+        && !OPAQUE_TYPES.contains(typeName);
+  }
+
+  /** For the message about a mismatch. */
+  String describe() {
+    return '"' + declaration + '"' + (ownBytes == 0 ? "" : " of " + ownBytes + " bytes");
   }
 
   public boolean isValueOf(String struct) {
@@ -61,12 +71,14 @@ public record Parameter(Kind kind, String typeName, boolean writable, String dec
     return kind == Kind.POINTER && elementType().map(elements::equals).orElse(true);
   }
 
-  private static Parameter parse(String[] fields) {
+  static Parameter parse(String line) {
+    String[] fields = line.split("\t", -1);
+    boolean resolved = fields.length > 5;
     int space = Integer.parseInt(fields[0]);
     int access = Integer.parseInt(fields[1]);
     boolean constant = (Long.parseLong(fields[2]) & OpenCL.CL_KERNEL_ARG_TYPE_CONST) != 0;
     String declared = fields[3].replace("unsigned ", "u").replace(" *", "*").strip();
-    String typeName = declared.replace("*", "");
+    String typeName = resolved ? fields[5] : declared.replace("*", "");
     String tail = declared + " " + fields[4];
     if (access != OpenCL.CL_KERNEL_ARG_ACCESS_NONE) {
       boolean writable = access != OpenCL.CL_KERNEL_ARG_ACCESS_READ_ONLY;
@@ -74,17 +86,23 @@ public record Parameter(Kind kind, String typeName, boolean writable, String dec
           access == OpenCL.CL_KERNEL_ARG_ACCESS_READ_WRITE
               ? "read_write "
               : writable ? "write_only " : "read_only ";
-      return new Parameter(Kind.IMAGE, typeName, writable, prefix + tail);
+      return new Parameter(Kind.IMAGE, typeName, 0, writable, prefix + tail);
     }
     return switch (space) {
       case OpenCL.CL_KERNEL_ARG_ADDRESS_GLOBAL ->
           new Parameter(
-              Kind.POINTER, typeName, !constant, (constant ? "global const " : "global ") + tail);
+              Kind.POINTER,
+              typeName,
+              0,
+              !constant,
+              (constant ? "global const " : "global ") + tail);
       case OpenCL.CL_KERNEL_ARG_ADDRESS_CONSTANT ->
-          new Parameter(Kind.POINTER, typeName, false, "constant " + tail);
+          new Parameter(Kind.POINTER, typeName, 0, false, "constant " + tail);
       case OpenCL.CL_KERNEL_ARG_ADDRESS_LOCAL ->
-          new Parameter(Kind.LOCAL, typeName, false, "local " + tail);
-      default -> new Parameter(Kind.VALUE, typeName, false, tail);
+          new Parameter(Kind.LOCAL, typeName, 0, false, "local " + tail);
+      default ->
+          new Parameter(
+              Kind.VALUE, typeName, resolved ? Integer.parseInt(fields[6]) : 0, false, tail);
     };
   }
 }

@@ -65,14 +65,16 @@ record ValueArgument(
   public int match(List<Parameter> remaining) {
     Parameter parameter = remaining.get(0);
     return parameter.kind() == Parameter.Kind.VALUE
-            && (parameter.hasOwnType() || hasTypeOf(parameter))
+            && (parameter.hasOwnType() ? hasSizeOf(parameter) : hasTypeOf(parameter))
         ? 1
         : 0;
   }
 
   @Override
   public String describe() {
-    return javaType + ", which goes with " + (elementType == null ? "a struct" : openClType());
+    return javaType
+        + ", which goes with "
+        + (elementType == null ? "a struct of " + bytes.remaining() + " bytes" : openClType());
   }
 
   @Override
@@ -80,6 +82,10 @@ record ValueArgument(
     byte[] value = new byte[bytes.remaining()];
     bytes.get(0, value);
     return kernel -> kernel.addValue(value, value.length);
+  }
+
+  private boolean hasSizeOf(Parameter parameter) {
+    return parameter.ownBytes() == 0 || parameter.ownBytes() == bytes.remaining();
   }
 
   private boolean hasTypeOf(Parameter parameter) {
