@@ -21,7 +21,7 @@ check_scripts() {
 }
 
 check_layout() {
-  find native kernels -type f \( -name '*.h' -o -name '*.cpp' -o -name '*.cl' \) -print0 |
+  find native kernels {cli,examples}/src -type f \( -name '*.h' -o -name '*.cpp' -o -name '*.cl' \) -print0 |
     xargs -0 clang-format --dry-run --Werror
 }
 
@@ -37,7 +37,7 @@ check_native() {
 
 check_and_test_java() {
   # Maven would take the launcher's classes as up to date, and Error Prone would never run.
-  rm -rf target/maven-status cli/target/maven-status
+  rm -rf target/maven-status {cli,examples}/target/maven-status
   run_maven "-P$profiles" -Dnative.skip=true verify
 }
 

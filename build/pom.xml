@@ -21,6 +21,7 @@
     <module>..</module>
     <module>../platform</module>
     <module>../cli</module>
+    <module>../examples</module>
   </modules>
 
   <properties>

@@ -46,6 +46,15 @@ final class Stopwatch {
     return Timing.of(repeat == null ? runFor(seconds, FEWEST_RUNS, work) : runFor(0, repeat, work));
   }
 
+  /** Times work that only enqueues, and the wait for it. */
+  Timing time(Accelerator accelerator, Runnable enqueue) {
+    return time(
+        () -> {
+          enqueue.run();
+          accelerator.finish();
+        });
+  }
+
   /** The median of each stage's milliseconds on the device, for work that is already warm. */
   Map<String, Double> stages(Accelerator accelerator, Runnable work) {
     Map<String, List<Double>> samples = new LinkedHashMap<>();

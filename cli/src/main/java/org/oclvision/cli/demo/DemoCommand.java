@@ -17,7 +17,8 @@ import picocli.CommandLine.Option;
     name = "demo",
     description = "Draws a scene, runs every feature on it and saves the pictures.")
 public final class DemoCommand implements Command {
-  private static final List<DemoPart> PARTS = List.of(new HogDemo(), new DepthDemo());
+  private static final List<DemoPart> PARTS =
+      List.of(new HogDemo(), new DepthDemo(), new TensorDemo());
 
   @Option(
       names = {"-o", "--output"},
