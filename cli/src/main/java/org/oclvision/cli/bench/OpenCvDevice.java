@@ -7,6 +7,8 @@ import static org.bytedeco.opencl.global.OpenCL.clGetDeviceIDs;
 import static org.bytedeco.opencl.global.OpenCL.clGetPlatformIDs;
 import static org.bytedeco.opencl.global.OpenCL.clReleaseContext;
 
+import java.util.HashMap;
+import java.util.Map;
 import org.bytedeco.javacpp.IntPointer;
 import org.bytedeco.javacpp.PointerPointer;
 import org.bytedeco.javacpp.SizeTPointer;
@@ -14,12 +16,16 @@ import org.bytedeco.opencl._cl_context;
 import org.bytedeco.opencl._cl_device_id;
 import org.bytedeco.opencl._cl_platform_id;
 import org.bytedeco.opencv.global.opencv_core;
+import org.bytedeco.opencv.opencv_core.OpenCLExecutionContext;
 import org.oclvision.ComputeDevice;
 import org.oclvision.cli.support.Terminal;
 
 /** Points OpenCV's UMat functions at one of our devices, in a context of their own. */
 final class OpenCvDevice {
   private static final int MOST = 64;
+
+  /** By device index, and kept for good: PoCL 3.1 aborts when OpenCV releases its HOG programs. */
+  private static final Map<Integer, OpenCLExecutionContext> CONTEXTS = new HashMap<>();
 
   private OpenCvDevice() {}
 
@@ -28,7 +34,12 @@ final class OpenCvDevice {
    *
    * @throws AbsentException if OpenCV cannot use the device
    */
-  static void use(ComputeDevice device) {
+  static synchronized void use(ComputeDevice device) {
+    CONTEXTS.computeIfAbsent(device.index(), unused -> newContext(device)).bind();
+    opencv_core.setUseOpenCL(true);
+  }
+
+  private static OpenCLExecutionContext newContext(ComputeDevice device) {
     String cache = System.getenv("OPENCV_OPENCL_CACHE_ENABLE");
     if (device.platform().equals("Portable Computing Language")
         && !(cache != null && cache.matches("(?i)false|0"))) {
@@ -48,7 +59,7 @@ final class OpenCvDevice {
       if (clGetDeviceIDs(platform, CL_DEVICE_TYPE_ALL, MOST, devices, count) == CL_SUCCESS) {
         if (index < count.get()) {
           attach(device.platform(), platform, devices.get(_cl_device_id.class, index));
-          return;
+          return new OpenCLExecutionContext(OpenCLExecutionContext.getCurrent()).retainReference();
         }
         index -= count.get();
       }

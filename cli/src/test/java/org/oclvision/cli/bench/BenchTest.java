@@ -52,6 +52,9 @@ public class BenchTest extends FolderTest {
     }
     assertThat(parse(Files.readString(chart)).getElementsByTagName("rect").getLength())
         .isEqualTo(10);
+    // The default sizes make OpenCV take the device twice.
+    Run again = Run.of("bench", "hog", "--image", image, "--repeat=1", "--seconds=0");
+    assertThat(again.expect(0).out()).contains("OpenCV OpenCL, from a Mat");
   }
 
   @Test
