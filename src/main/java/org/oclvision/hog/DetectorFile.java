@@ -96,7 +96,8 @@ sealed interface DetectorFile {
     public HogModel model() {
       throw new BadFileException(
           file,
-          "the file records no window size or gamma, so give those used in training; " + fit());
+          "the file records no window size or gamma, so give those used in training (on the command line, --window and --[no-]gamma); "
+              + fit());
     }
 
     @Override

@@ -20,6 +20,15 @@ final class FloatListFormat {
   private static final Pattern GAP = Pattern.compile("[^\\h,;]\\h*+[,;]\\h*+[,;][\\h,;]*+[^\\h,;]");
   private static final Pattern DECIMAL_COMMA = Pattern.compile("(?<![\\d.eE+-])[+-]?\\d++,\\d++");
 
+  // Since the bias is optional, a value lost in one of these ways would shift the rest unnoticed.
+  private static final Pattern LEADING_GAP =
+      Pattern.compile("^\\h*+[,;][\\h,;]*+[^,;]++[,;]\\h*+[^\\h,;]");
+  private static final Pattern COMMENT = Pattern.compile("#(?!N/A|[A-Z/0]++[!?])");
+
+  /** To a spreadsheet this is a negative number. */
+  private static final Pattern IN_PARENTHESES =
+      Pattern.compile("\\(\\h*+[\\d.][^\\h,;()]*+\\h*+\\)");
+
   private FloatListFormat() {}
 
   static float[] parse(Path file, String text) {
@@ -33,6 +42,16 @@ final class FloatListFormat {
       lineNumber++;
       if (GAP.matcher(line).find()) {
         throw error(file, lineNumber, "a value is missing between two separators");
+      }
+      if (count == 0 && LEADING_GAP.matcher(line).find()) {
+        throw error(file, lineNumber, "a value is missing before the first separator");
+      }
+      Matcher enclosed = IN_PARENTHESES.matcher(line);
+      if (enclosed.find()) {
+        throw error(
+            file,
+            lineNumber,
+            Words.quote(enclosed.group()) + " may be negative; write it without parentheses");
       }
       hasPoint |= line.indexOf('.') >= 0;
       if (!hasPoint && decimalComma.isEmpty()) {
@@ -72,9 +91,10 @@ final class FloatListFormat {
     return HogModel.toFloats(values);
   }
 
+  /** A spreadsheet's error, such as #N/A, is no comment. */
   private static String withoutComment(String line) {
-    int hash = line.indexOf('#');
-    return hash < 0 ? line : line.substring(0, hash);
+    Matcher comment = COMMENT.matcher(line);
+    return comment.find() ? line.substring(0, comment.start()) : line;
   }
 
   private static BadFileException error(Path file, int line, String problem) {
