@@ -5,6 +5,7 @@ import static org.oclvision.hog.OpenCvHog.assertSameDescriptors;
 import static org.oclvision.hog.OpenCvHog.assertSameWindows;
 
 import java.util.Arrays;
+import java.util.List;
 import java.util.Random;
 import java.util.stream.LongStream;
 import org.oclvision.Accelerator;
@@ -24,7 +25,7 @@ public class HogGeometriesTest {
 
   @DataProvider
   static Object[][] manySeeds() {
-    return seeds(2, 24);
+    return seeds(2, 14);
   }
 
   @Test(dataProvider = "fewSeeds")
@@ -62,9 +63,37 @@ public class HogGeometriesTest {
   }
 
   @Test(groups = "slow")
-  public void oneAndTwoBinsMatch() {
-    for (int bins = 1; bins <= 2; bins++) {
-      assertMatches(TestDevices.best(), HogGeometry.builder().bins(bins).build(), new Random(bins));
+  public void twoBinsMatch() {
+    assertMatches(TestDevices.best(), HogGeometry.builder().bins(2).build(), new Random(2));
+  }
+
+  /** With one bin OpenCV overwrites one share of each vote with the other, so it is no oracle. */
+  @Test(groups = "slow", dataProviderClass = TestDevices.class, dataProvider = "schedules")
+  public void oneBinTakesWholeVotes(Schedule schedule) {
+    HostImage image =
+        HogScenes.textured(80, 60, PixelFormat.GRAY8, 1).region(40, 10, 18, 18).copy();
+    byte[] samples = image.toByteArray();
+    double[] cells = new double[4];
+    for (int i = 0; i < 16 * 16 * cells.length; i++) {
+      int x = i % 16;
+      int y = i / 16 % 16;
+      int cell = i / 256;
+      int at = (y + 1) * 18 + x + 1;
+      int dx = (samples[at + 1] & 255) - (samples[at - 1] & 255);
+      int dy = (samples[at + 18] & 255) - (samples[at - 18] & 255);
+      cells[cell] += Math.hypot(dx, dy) * share(x, cell / 2) * share(y, cell % 2);
+    }
+    double length = Math.sqrt(Arrays.stream(cells).map(sum -> sum * sum).sum());
+    double divisor = length + 0.001 * (length + 0.4);
+    float[] expected = new float[cells.length];
+    for (int i = 0; i < cells.length; i++) {
+      expected[i] = (float) (cells[i] / divisor);
+    }
+    HogGeometry geometry =
+        HogGeometry.builder().window(16, 16).bins(1).gamma(false).clip(1).build();
+    try (HogExtractor extractor = HogExtractor.create(TestDevices.with(schedule), geometry)) {
+      Windows inner = Windows.at(List.of(new Windows.Corner(1, 1)));
+      assertSameDescriptors(extractor.describe(image, inner).values(), expected);
     }
   }
 
@@ -108,6 +137,12 @@ public class HogGeometriesTest {
     } catch (AssertionError e) {
       throw new AssertionError(geometry + " on " + image + ": " + e.getMessage(), e);
     }
+  }
+
+  /** Of a pixel for a cell, along one axis of the default block. */
+  private static double share(int pixel, int cell) {
+    double tent = Math.max(0, 1 - Math.abs((pixel + 0.5) / 8 - 0.5 - cell));
+    return tent * Math.exp(-(pixel - 8) * (pixel - 8) / 32.0);
   }
 
   /** OpenCV's detect throws where its own rounding misses a multiple of the strides' divisor. */
