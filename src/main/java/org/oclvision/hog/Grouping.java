@@ -46,8 +46,8 @@ public final class Grouping {
 
   /**
    * OpenCV's mean-shift grouping: a box for each peak in the density of hits over position and
-   * scale, with that density as its score. Hits weigh as much as they score, so those that score
-   * zero or less are left out. This is much slower than the other modes.
+   * scale, with that density as its score. A hit weighs as much as it scores. If the search's
+   * threshold is negative, it weighs as much as it scores above that, so no weight is negative.
    *
    * @param threshold a peak needs a density above this; a lone hit has about a fifth of its score
    */
@@ -76,8 +76,18 @@ public final class Grouping {
     return NONE;
   }
 
+  /** Refuses a search's threshold that this mode cannot work with. */
+  void requireSuits(double leastScore) {
+    if (mode == Mode.MEAN_SHIFT && leastScore < -Float.MAX_VALUE) {
+      throw new IllegalArgumentException(
+          "mean-shift weighs hits by how far they are above the threshold, which cannot be "
+              + leastScore);
+    }
+  }
+
   /** Takes hits in level order, then row by row, and returns an unmodifiable list. */
-  List<Detection> apply(List<Hit> hits, Extent window, int imageWidth, int imageHeight) {
+  List<Detection> apply(
+      List<Hit> hits, double leastScore, Extent window, int imageWidth, int imageHeight) {
     if (hits.isEmpty()) {
       return List.of();
     }
@@ -85,7 +95,7 @@ public final class Grouping {
         switch (mode) {
           case NONE -> ungrouped(hits);
           case SIMILAR_BOXES -> SimilarBoxes.group(hits, (int) threshold);
-          case MEAN_SHIFT -> MeanShift.group(hits, window, threshold);
+          case MEAN_SHIFT -> MeanShift.group(hits, Math.min(leastScore, 0), window, threshold);
           case SUPPRESS_OVERLAPS -> OverlapSuppression.group(ungrouped(hits), threshold);
         };
     List<Detection> clipped = new ArrayList<>(groups.size());

@@ -25,7 +25,7 @@ final class HitDensity {
 
   private final List<Level> levels = new ArrayList<>();
 
-  /** Takes each distinct position with its weight, which must be positive. */
+  /** Takes each distinct position with its weight, which must not be negative. */
   HitDensity(Map<ScalePoint, Double> weights) {
     Map<Double, List<ScalePoint>> byScale = new TreeMap<>();
     for (ScalePoint point : weights.keySet()) {

@@ -66,7 +66,7 @@ public final class HogDetector implements AutoCloseable {
               scale,
               found.hits.score(i)));
     }
-    return search.grouping().apply(hits, window, image.width(), image.height());
+    return search.grouping().apply(hits, search.threshold(), window, image.width(), image.height());
   }
 
   /**

@@ -119,6 +119,7 @@ public final class HogSearch {
     }
 
     public HogSearch build() {
+      grouping.requireSuits(threshold);
       return new HogSearch(this);
     }
   }

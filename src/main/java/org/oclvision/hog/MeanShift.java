@@ -6,10 +6,10 @@ import java.util.List;
 import java.util.Map;
 import org.oclvision.hog.HogGeometry.Extent;
 
-/** OpenCV's {@code groupRectangles_meanshift}, on the hits that score above zero. */
+/** OpenCV's {@code groupRectangles_meanshift}, in time that is linear in the hits. */
 final class MeanShift {
-  private static final int MAX_STEPS = 100;
-  private static final double SETTLED_SQUARED_STEP = 1e-5;
+  /** Up to this many hits each climb alone, as in OpenCV. More share their paths. */
+  static final int MAX_LONE_CLIMBS = 1000;
 
   /** Where each hit's climb ended, in the order of the hits. */
   private final List<ScalePoint> ends;
@@ -28,19 +28,17 @@ final class MeanShift {
     claimed = new boolean[ends.size()];
   }
 
-  static List<Detection> group(List<Hit> hits, Extent window, double threshold) {
-    List<ScalePoint> points = new ArrayList<>();
+  /** A hit weighs as much as it scores above {@code weightless}. */
+  static List<Detection> group(List<Hit> hits, double weightless, Extent window, double threshold) {
+    List<ScalePoint> points = new ArrayList<>(hits.size());
     Map<ScalePoint, Double> weights = new HashMap<>();
     for (Hit hit : hits) {
-      if (hit.score() > 0) {
-        ScalePoint point = ScalePoint.of(hit);
-        points.add(point);
-        weights.merge(point, hit.score(), Double::sum);
-      }
+      ScalePoint point = ScalePoint.of(hit);
+      points.add(point);
+      weights.merge(point, hit.score() - weightless, Double::sum);
     }
     HitDensity density = new HitDensity(weights);
-    Map<ScalePoint, ScalePoint> climbs = new HashMap<>();
-    points.replaceAll(point -> climbs.computeIfAbsent(point, start -> climb(density, start)));
+    points.replaceAll(new Climbs(density, hits.size() > MAX_LONE_CLIMBS)::endFrom);
 
     MeanShift peaks = new MeanShift(points);
     List<Detection> groups = new ArrayList<>();
@@ -55,18 +53,6 @@ final class MeanShift {
       }
     }
     return groups;
-  }
-
-  private static ScalePoint climb(HitDensity density, ScalePoint start) {
-    ScalePoint point = density.at(start).uphill();
-    for (int step = 0; step < MAX_STEPS; step++) {
-      ScalePoint previous = point;
-      point = density.at(previous).uphill();
-      if (previous.squaredDistanceTo(point) <= SETTLED_SQUARED_STEP) {
-        break;
-      }
-    }
-    return point;
   }
 
   /** Claims and counts the free climbs that ended within one bandwidth of the peak. */

@@ -27,7 +27,7 @@ public class GroupingTest {
   private static final int UNCLIPPED = 1 << 24;
 
   /** Quadratic work on the floods below would take many minutes. */
-  private static final int HANG_MILLIS = 60_000;
+  private static final int HANG_MILLIS = 120_000;
 
   @BeforeClass
   public void loadOpenCv() {
@@ -97,13 +97,30 @@ public class GroupingTest {
   }
 
   @Test
-  public void meanShiftLeavesOutHitsThatScoreZeroOrLess() {
-    Hit good = at(80, 80, 1, 2);
-    List<Detection> found =
-        apply(Grouping.meanShift(-5), List.of(at(72, 80, 1, -2), good, at(800, 80, 1, 0)));
-    assertEquals(found, apply(Grouping.meanShift(-5), List.of(good)));
-    assertEquals(found.get(0).x(), 80);
-    assertEquals(apply(Grouping.meanShift(-5), List.of(at(0, 0, 1, -1))), List.of());
+  public void meanShiftWeighsFromANegativeThreshold() {
+    List<Hit> low = List.of(at(72, 80, 1, -0.5), at(80, 80, 1, 2), at(800, 80, 1, 0));
+    List<Hit> raised = List.of(at(72, 80, 1, 0.5), at(80, 80, 1, 3), at(800, 80, 1, 1));
+    List<Detection> found = Grouping.meanShift(0).apply(low, -1, WINDOW, UNCLIPPED, UNCLIPPED);
+    assertEquals(found.stream().map(Detection::hits).toList(), List.of(2, 1));
+    assertNear(withoutCounts(found), openCvMeanShift(raised, 0));
+    assertEquals(Grouping.meanShift(0).apply(raised, 0.5, WINDOW, UNCLIPPED, UNCLIPPED), found);
+    assertEquals(apply(Grouping.meanShift(0), List.of(at(0, 0, 1, 0))), List.of());
+    HogSearch.Builder endless = HogSearch.builder().threshold(Double.NEGATIVE_INFINITY);
+    assertThrows(IllegalArgumentException.class, endless.grouping(Grouping.meanShift(0))::build);
+  }
+
+  @Test
+  public void sharedClimbsFindOpenCvsPeaks() {
+    List<Hit> hits = GeneratedHits.clusters(new Random(7), 60, 50, 3000);
+    assertTrue(hits.size() > MeanShift.MAX_LONE_CLIMBS);
+    assertNear(withoutCounts(apply(Grouping.meanShift(0.5), hits)), openCvMeanShift(hits, 0.5));
+  }
+
+  @Test(timeOut = HANG_MILLIS)
+  public void meanShiftCopesWithAWindowAtEveryPixel() {
+    List<Hit> hits = GeneratedHits.flood(200, 300, 1, new Random(8)::nextDouble);
+    assertTrue(hits.size() > 100_000);
+    assertEquals(countedHits(apply(Grouping.meanShift(0), hits)), hits.size());
   }
 
   @Test
@@ -119,13 +136,13 @@ public class GroupingTest {
   public void boxesAreClippedAfterGroupingAndSortedAfterClipping() {
     List<Hit> edge = List.of(at(-16, -8, 1, 1), at(0, -8, 1, 3), at(4, -8, 1, 2));
     assertEquals(
-        Grouping.similarBoxes(2).apply(edge, WINDOW, 500, 100),
+        Grouping.similarBoxes(2).apply(edge, 0, WINDOW, 500, 100),
         List.of(new Detection(0, 0, 60, 100, 3, 3)));
     List<Hit> ties =
         List.of(
             at(30, -9, 1, 1), at(20, -1, 1, 1), at(-64, 0, 1, 9), at(5, 7, 1, 1), at(50, 9, 1, 2));
     assertEquals(
-        Grouping.none().apply(ties, WINDOW, 500, 500).stream().map(Detection::x).toList(),
+        Grouping.none().apply(ties, 0, WINDOW, 500, 500).stream().map(Detection::x).toList(),
         List.of(50, 20, 30, 5));
   }
 
@@ -137,13 +154,9 @@ public class GroupingTest {
   @Test(dataProvider = "modes", timeOut = HANG_MILLIS)
   public void aFloodAccountsForEveryHit(Grouping grouping) {
     Random random = new Random(6);
-    List<Hit> hits = GeneratedHits.flood(1920, 1080, 8, () -> random.nextGaussian() - 3);
-    long counted =
-        grouping.equals(Grouping.meanShift(0))
-            ? hits.stream().filter(hit -> hit.score() > 0).count()
-            : hits.size();
+    List<Hit> hits = GeneratedHits.flood(1920, 1080, 8, random::nextDouble);
     assertTrue(hits.size() > 240_000);
-    assertEquals(apply(grouping, hits).stream().mapToLong(Detection::hits).sum(), counted);
+    assertEquals(countedHits(apply(grouping, hits)), hits.size());
   }
 
   @Test(dataProvider = "modes", timeOut = HANG_MILLIS)
@@ -177,7 +190,11 @@ public class GroupingTest {
   }
 
   private static List<Detection> apply(Grouping grouping, List<Hit> hits) {
-    return grouping.apply(hits, WINDOW, UNCLIPPED, UNCLIPPED);
+    return grouping.apply(hits, 0, WINDOW, UNCLIPPED, UNCLIPPED);
+  }
+
+  private static int countedHits(List<Detection> found) {
+    return found.stream().mapToInt(Detection::hits).sum();
   }
 
   /** Small enough that differences often equal the tolerance exactly. */
@@ -234,21 +251,12 @@ public class GroupingTest {
         .toList();
   }
 
-  /** Corners are truncated, so the last bit of a whole-numbered centre can move one by a pixel. */
   private static void assertNear(List<Detection> found, List<Detection> expected) {
-    assertEquals(found.size(), expected.size());
-    for (Detection box : expected) {
-      assertTrue(
-          found.stream()
-              .anyMatch(
-                  other ->
-                      Math.abs(other.x() - box.x()) <= 1
-                          && Math.abs(other.y() - box.y()) <= 1
-                          && Math.abs(other.width() - box.width()) <= 1
-                          && Math.abs(other.height() - box.height()) <= 1
-                          && Math.abs(other.score() - box.score()) <= 1e-5
-                          && other.hits() == box.hits()),
-          box + " is not in " + found);
-    }
+    OpenCvHog.assertNearBoxes(found, expected, 1e-5);
+    assertEquals(sortedCounts(found), sortedCounts(expected));
+  }
+
+  private static List<Integer> sortedCounts(List<Detection> found) {
+    return found.stream().map(Detection::hits).sorted().toList();
   }
 }

@@ -7,6 +7,7 @@ import static org.oclvision.hog.OpenCvHog.assertSameDescriptors;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.Arrays;
 import java.util.List;
 import java.util.stream.Stream;
 import org.bytedeco.opencv.global.opencv_imgcodecs;
@@ -57,6 +58,24 @@ public class HogPhotosTest {
       List<Detection> found = detector.detect(street, search);
       assertThat(found).isNotEmpty();
       assertSameBoxes(found, new OpenCvHog(HogModel.daimler()).detect(street, search, 0, true), 0);
+    }
+  }
+
+  /** OpenCV gets the same weights from a bias that is raised by as much. */
+  @Test
+  public void meanShiftBelowZeroFindsOpenCvsPeaksInManyHits() {
+    HostImage street = HogScenes.photo(STREET);
+    HogModel people = HogModel.people();
+    float[] raised = Arrays.copyOf(people.weights(), people.geometry().descriptorLength() + 1);
+    raised[raised.length - 1] = (float) (people.bias() + 2.2);
+    List<Detection> expected =
+        new OpenCvHog(HogModel.of(people.geometry(), raised)).detect(street, RAW, 0.5, true);
+    HogSearch low = HogSearch.builder().threshold(-2.2).grouping(Grouping.meanShift(0.5)).build();
+    try (HogDetector detector = HogDetector.create(TestDevices.best(), people)) {
+      List<Detection> found = detector.detect(street, low);
+      assertThat(found.stream().mapToInt(Detection::hits).sum())
+          .isGreaterThan(MeanShift.MAX_LONE_CLIMBS);
+      OpenCvHog.assertNearBoxes(found, expected, 1e-3);
     }
   }
 

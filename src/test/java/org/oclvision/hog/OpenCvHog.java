@@ -153,6 +153,22 @@ final class OpenCvHog {
     }
   }
 
+  /** Mean-shift truncates corners, so the last bit of a centre can move one by a pixel. */
+  static void assertNearBoxes(List<Detection> ours, List<Detection> theirs, double tolerance) {
+    assertThat(ours).hasSameSizeAs(theirs);
+    for (Detection box : theirs) {
+      assertThat(ours).as("%s", box).anyMatch(other -> isNear(other, box, tolerance));
+    }
+  }
+
+  private static boolean isNear(Detection a, Detection b, double tolerance) {
+    return Math.abs(a.x() - b.x()) <= 1
+        && Math.abs(a.y() - b.y()) <= 1
+        && Math.abs(a.width() - b.width()) <= 1
+        && Math.abs(a.height() - b.height()) <= 1
+        && Math.abs(a.score() - b.score()) <= tolerance;
+  }
+
   private static PointVector points(Windows windows) {
     PointVector points = new PointVector();
     if (windows.corners() != null) {
