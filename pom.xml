@@ -20,6 +20,7 @@
     <bindings.directory>${project.build.directory}/generated-sources/javacpp</bindings.directory>
     <native.directory>${project.build.directory}/native</native.directory>
     <opencl.resources>/org/bytedeco/opencl/${javacpp.platform}/</opencl.resources>
+    <protobuf.version>4.33.5</protobuf.version>
     <!-- Keeps the last C++ build and bindings, for changes to Java and kernels alone. -->
     <native.skip>false</native.skip>
   </properties>
@@ -44,6 +45,11 @@
       <groupId>com.google.code.gson</groupId>
       <artifactId>gson</artifactId>
       <version>2.15.0</version>
+    </dependency>
+    <dependency>
+      <groupId>com.google.protobuf</groupId>
+      <artifactId>protobuf-java</artifactId>
+      <version>${protobuf.version}</version>
     </dependency>
     <dependency>
       <groupId>org.bytedeco</groupId>
@@ -220,6 +226,28 @@
                 <option>-Wl,--version-script=${project.basedir}/native/exports.map</option>
               </compilerOptions>
             </configuration>
+          </execution>
+        </executions>
+      </plugin>
+
+      <plugin>
+        <!-- Fetches protoc from Maven Central. Later versions need Maven 3.9. -->
+        <groupId>io.github.ascopes</groupId>
+        <artifactId>protobuf-maven-plugin</artifactId>
+        <version>3.10.3</version>
+        <configuration>
+          <protocVersion>${protobuf.version}</protocVersion>
+          <sourceDirectories>
+            <sourceDirectory>${project.basedir}/src/main/proto</sourceDirectory>
+          </sourceDirectories>
+          <ignoreProjectDependencies>true</ignoreProjectDependencies>
+          <embedSourcesInClassOutputs>false</embedSourcesInClassOutputs>
+        </configuration>
+        <executions>
+          <execution>
+            <goals>
+              <goal>generate</goal>
+            </goals>
           </execution>
         </executions>
       </plugin>

@@ -35,7 +35,7 @@ cl_int outcomeOf(const cl::Event& event) {
 }  // namespace
 
 Job::Job(const Context& context, bool timed)
-    : state_(context.state()), queues_(state_->queuesFor(timed)) {}
+    : state_(context.state()), queues_(state_->queuesFor(timed)), timed_(timed) {}
 
 Job* Job::create(const Context& context, bool timed) { return new Job(context, timed); }
 
@@ -79,14 +79,18 @@ int Job::enqueue(const char* stage, const char* function, const cl::CommandQueue
   return static_cast<int>(commands_.size()) - 1;
 }
 
-void Job::enqueueKernel(const char* stage, const cl::Kernel& kernel, const Grid& grid,
-                        const std::vector<Access>& accesses) {
+void Job::requireAllowed(const std::vector<Access>& accesses) {
   for (const Access& access : accesses) {
     if ((access.memory->flags_ & (access.writes ? CL_MEM_READ_ONLY : CL_MEM_WRITE_ONLY)) != 0) {
       throw std::runtime_error(access.writes ? "a kernel cannot write a CL_MEM_READ_ONLY buffer"
                                              : "a kernel cannot read a CL_MEM_WRITE_ONLY buffer");
     }
   }
+}
+
+void Job::enqueueKernel(const char* stage, const cl::Kernel& kernel, const Grid& grid,
+                        const std::vector<Access>& accesses) {
+  requireAllowed(accesses);
   const cl::CommandQueue& queue = queues_.compute;
   enqueue(stage, "clEnqueueNDRangeKernel", queue, accesses, [&](auto* waits, auto* done) {
     return queue.enqueueNDRangeKernel(kernel, cl::NullRange, grid.global, grid.local, waits, done);
@@ -97,6 +101,32 @@ void Job::launchAsSet(const char* stage, const cl::Kernel& kernel, const Grid& g
                       const std::vector<Access>& accesses) {
   const std::lock_guard lock(state_->submitting);
   enqueueKernel(stage, kernel, grid, accesses);
+}
+
+void Job::launchAll(const std::vector<Launch>& launches, const std::vector<Access>& accesses) {
+  const std::lock_guard lock(state_->submitting);
+  if (timed_) {
+    for (const Launch& launch : launches) {
+      enqueueKernel(launch.stage.c_str(), launch.kernel, launch.grid, accesses);
+    }
+    return;
+  }
+  requireAllowed(accesses);
+  const cl::CommandQueue& queue = queues_.compute;
+  enqueue("layers", "clEnqueueNDRangeKernel", queue, accesses, [&](auto* waits, auto* done) {
+    for (const Launch& launch : launches) {
+      const cl_int status = queue.enqueueNDRangeKernel(
+          launch.kernel, cl::NullRange, launch.grid.global, launch.grid.local,
+          &launch == &launches.front() ? waits : nullptr,
+          &launch == &launches.back() ? done : nullptr);
+      if (status != CL_SUCCESS) {
+        // No event would tell anyone when the earlier launches are done with their memory.
+        queue.finish();
+        throw Error(status, "clEnqueueNDRangeKernel", launch.stage);
+      }
+    }
+    return CL_SUCCESS;
+  });
 }
 
 void Job::upload(const Region& to, int firstRow, int rows, int64_t host, int hostStride) {

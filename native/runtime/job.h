@@ -58,6 +58,13 @@ struct Grid {
             cl::NDRange(groupColumns, groupRows)};
   }
 };
+
+// A kernel whose arguments are set.
+struct Launch {
+  std::string stage;
+  cl::Kernel kernel;
+  Grid grid;
+};
 #endif
 
 // The commands of one library call. Only the await functions block. Transfers and awaitCommand may
@@ -106,6 +113,10 @@ class Job : public Owned {
   void launchAsSet(const char* stage, const cl::Kernel& kernel, const Grid& grid,
                    const std::vector<Access>& accesses);
 
+  // Runs them in order. Unless the job is timed they are one command, with one event. They must
+  // outlive the job's results, and `accesses` covers them all.
+  void launchAll(const std::vector<Launch>& launches, const std::vector<Access>& accesses);
+
   // Repeats a word over the first bytes of a buffer.
   void fill(const char* stage, Memory& memory, cl_uint word, size_t bytes);
 
@@ -131,6 +142,8 @@ class Job : public Owned {
 
   Job(const Context& context, bool timed);
 
+  static void requireAllowed(const std::vector<Access>& accesses);
+
   // Both need the submitting lock.
   int enqueue(const char* stage, const char* function, const cl::CommandQueue& queue,
               const std::vector<Access>& accesses, const Enqueue& command);
@@ -139,6 +152,7 @@ class Job : public Owned {
 
   std::shared_ptr<ContextState> state_;
   Queues queues_;
+  bool timed_;
   std::deque<Region> regions_;
   std::vector<Command> commands_;
 #endif

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <atomic>
 #include <cstddef>
 #include <cstdint>
 #include <memory>
@@ -38,6 +39,8 @@ class Memory : public Owned {
   ~Memory() override;
 
   const cl::Buffer& buffer() const { return buffer_; }
+  // Unlike an address or a cl_mem, never that of an earlier buffer.
+  int64_t serial() const { return serial_; }
   // What a kernel receives: the buffer or the image.
   const cl::Memory& object() const;
 
@@ -55,6 +58,9 @@ class Memory : public Owned {
                         std::vector<cl::Event>& conflicts) const;
   void record(const Use& use);
 
+  static inline std::atomic<int64_t> created_ = 0;
+
+  const int64_t serial_ = created_++;
   std::shared_ptr<ContextState> state_;
   cl::Buffer buffer_;
   cl::Image2D image_;

@@ -4,6 +4,7 @@ module org.oclvision {
   requires static transitive org.jspecify;
   requires static org.bytedeco.opencv;
   requires com.google.gson;
+  requires com.google.protobuf;
   requires org.bytedeco.javacpp;
   requires transitive org.bytedeco.opencl;
   requires org.snakeyaml.engine.v2;
@@ -11,8 +12,13 @@ module org.oclvision {
   exports org.oclvision;
   exports org.oclvision.depth;
   exports org.oclvision.hog;
+  exports org.oclvision.net;
   exports org.oclvision.opencv;
   exports org.oclvision.tensor;
+
+  // The text format sets fields by reflection.
+  opens org.oclvision.net.schema to
+      com.google.protobuf;
 
   // JavaCPP reads the preset and the bindings by reflection.
   opens org.oclvision.internal.bindings to

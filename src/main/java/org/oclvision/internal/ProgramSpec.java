@@ -62,12 +62,19 @@ public final class ProgramSpec {
 
   /** The whole program as one text. */
   public String source(Schedule schedule) {
-    define("SCHEDULE_CPU", schedule == Schedule.CPU);
-    define("SCHEDULE_NVIDIA", schedule == Schedule.NVIDIA);
+    Map<String, String> all = new TreeMap<>(defines);
+    all.put("SCHEDULE_CPU", schedule == Schedule.CPU ? "1" : "0");
+    all.put("SCHEDULE_NVIDIA", schedule == Schedule.NVIDIA ? "1" : "0");
     StringBuilder source = new StringBuilder();
-    defines.forEach(
+    all.forEach(
         (name, code) ->
             source.append("#define ").append(name).append(' ').append(code).append('\n'));
     return source.append(KernelSources.flatten(file)).toString();
+  }
+
+  /** Equal for specifications of the same program. */
+  @Override
+  public String toString() {
+    return file + " " + defines + " " + options;
   }
 }

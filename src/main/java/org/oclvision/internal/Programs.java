@@ -57,7 +57,7 @@ public final class Programs {
     return built;
   }
 
-  Built compile(ProgramSpec spec) {
+  public Built compile(ProgramSpec spec) {
     return compile(spec.file(), spec.source(session.tuning().schedule()), spec.options());
   }
 

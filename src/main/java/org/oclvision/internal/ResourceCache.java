@@ -43,6 +43,10 @@ public final class ResourceCache<K, V extends ResourceCache.Entry> implements Au
     return entry;
   }
 
+  public synchronized List<V> entries() {
+    return List.copyOf(entries.values());
+  }
+
   @Override
   public void close() {
     List<V> all;

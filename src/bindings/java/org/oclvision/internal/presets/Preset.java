@@ -28,6 +28,7 @@ import org.bytedeco.opencl.presets.OpenCL;
               "warp/warp_kernels.h",
               "tensor/tensor_kernels.h",
               "depth/depth_kernels.h",
+              "net/net_plan.h",
             },
             link = "oclvision",
             library = "jnioclvision"),
@@ -42,6 +43,7 @@ public class Preset implements InfoMapper {
     withoutConstructors(map, "Job", "Region", "UserKernel");
     withoutConstructors(map, "HogKernels", "HogPlan", "WarpKernels");
     withoutConstructors(map, "TensorKernels", "DepthKernels");
+    withoutConstructors(map, "NetPlan");
   }
 
   /** Only factories make these objects, so that JavaCPP never decides when they are freed. */

@@ -24,7 +24,8 @@ import picocli.CommandLine.Spec;
     name = "bench",
     description = "Times oclvision beside other libraries, and checks that the results agree.")
 public final class BenchCommand implements Command {
-  private final List<Suite> suites = List.of(new HogSuite(), new DepthSuite(), new TensorSuite());
+  private final List<Suite> suites =
+      List.of(new HogSuite(), new DepthSuite(), new NetSuite(), new TensorSuite());
 
   @Parameters(paramLabel = "SUITE", description = "What to time, such as hog. Default: all.")
   List<String> names = new ArrayList<>();

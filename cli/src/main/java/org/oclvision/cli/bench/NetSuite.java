@@ -1,0 +1,201 @@
+package org.oclvision.cli.bench;
+
+import static org.bytedeco.opencv.global.opencv_core.getNumThreads;
+
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.SplittableRandom;
+import org.oclvision.Accelerator;
+import org.oclvision.BadFileException;
+import org.oclvision.ComputeDevice;
+import org.oclvision.DeviceKind;
+import org.oclvision.cli.support.NetPrecision;
+import org.oclvision.cli.support.OutputFiles;
+import org.oclvision.cli.support.Size;
+import org.oclvision.cli.support.Units;
+import org.oclvision.net.Blob;
+import org.oclvision.net.Network;
+import org.oclvision.net.NetworkModel;
+import org.oclvision.net.NetworkOutputs;
+import org.oclvision.net.seeded.PoseNet;
+import org.oclvision.net.seeded.SeededWeights;
+import picocli.CommandLine.Option;
+
+/** Networks shaped like OpenPose's, with seeded weights, beside OpenCV's dnn. */
+final class NetSuite implements Suite {
+  private static final long SEED = 1;
+
+  enum Rival {
+    CPU,
+    OPENCL,
+    NONE
+  }
+
+  @Option(
+      names = "--nets",
+      paramLabel = "NAME",
+      split = ",",
+      description = "For net: body_25, coco, lightweight. Default: all.")
+  List<PoseNet> nets = List.of(PoseNet.values());
+
+  @Option(
+      names = "--net-size",
+      paramLabel = "WxH",
+      description = "For net: the input's size. Default: ${DEFAULT-VALUE}.")
+  Size size = new Size(656, 368);
+
+  @Option(
+      names = "--net-precisions",
+      paramLabel = "NAME",
+      split = ",",
+      description = "For net: fp32, fp16. Default: both.")
+  List<NetPrecision> precisions = List.of(NetPrecision.values());
+
+  @Option(
+      names = "--net-rivals",
+      paramLabel = "NAME",
+      split = ",",
+      description = "For net: OpenCV's cpu or opencl path, or none. Default: both.")
+  List<Rival> rivals = List.of(Rival.CPU, Rival.OPENCL);
+
+  @Option(names = "--net-profile", description = "For net: prints the time of each layer.")
+  boolean profile;
+
+  private record Job(Path prototxt, Path caffemodel, float[] input, int[] shape) {}
+
+  private record Result(NetPrecision precision, float[] values) {}
+
+  @Override
+  public String name() {
+    return "net";
+  }
+
+  @Override
+  public void run(Bench bench) {
+    int[] shape = {1, 3, size.height(), size.width()};
+    for (PoseNet net : nets) {
+      Job job = new Job(temporaryFile(".prototxt"), temporaryFile(".caffemodel"), noise(), shape);
+      try {
+        OutputFiles.writeText(job.prototxt, net.prototxt());
+        SeededWeights.write(job.prototxt, job.caffemodel, SEED);
+        measure(bench, net, job);
+      } finally {
+        job.prototxt.toFile().delete();
+        job.caffemodel.toFile().delete();
+      }
+    }
+  }
+
+  private void measure(Bench bench, PoseNet net, Job job) {
+    ComputeDevice device;
+    try (Accelerator accelerator = bench.devices.open()) {
+      device = accelerator.device();
+    }
+    Section section =
+        new Section("Network shaped like " + net + ", " + size + ", batch 1", device.toString());
+    List<Result> results = new ArrayList<>();
+    for (NetPrecision precision : precisions) {
+      results.add(new Result(precision, timeOurs(bench, section, job, precision)));
+    }
+    if (rivals.contains(Rival.CPU)) {
+      section.ifPresent("OpenCV CPU", () -> timeCpu(bench, section, job, results));
+    }
+    if (rivals.contains(Rival.OPENCL)) {
+      section.ifPresent("OpenCV OpenCL", () -> timeOpenCl(bench, section, job, device));
+    }
+    bench.report(section);
+  }
+
+  private float[] timeOurs(Bench bench, Section section, Job job, NetPrecision precision) {
+    // The first accelerator warms the program cache; the second shows what a later start costs.
+    try (Accelerator accelerator = bench.devices.open()) {
+      NetworkModel model = NetworkModel.readCaffe(job.prototxt, job.caffemodel);
+      Network.create(accelerator, model, precision.value())
+          .forward(Blob.upload(accelerator, job.input, job.shape));
+    }
+    try (Accelerator accelerator = bench.devices.open();
+        Blob input = Blob.upload(accelerator, job.input, job.shape)) {
+      long start = System.nanoTime();
+      NetworkModel model = NetworkModel.readCaffe(job.prototxt, job.caffemodel);
+      try (Network network = Network.create(accelerator, model, precision.value());
+          NetworkOutputs outputs = network.forward(input)) {
+        String load = Units.rounded((System.nanoTime() - start) / 1e6) + " ms";
+        Runnable pass =
+            () -> {
+              network.forwardInto(input, outputs.asMap());
+              accelerator.finish();
+            };
+        section.ours("oclvision " + precision + ", on the device", bench.stopwatch.time(pass));
+        String memory = Units.bytes(accelerator.usage().deviceBytes());
+        section.facts().put("Our " + precision, "loads in " + load + ", device memory " + memory);
+        if (profile) {
+          Map<String, Double> layers = bench.stopwatch.stages(accelerator, pass);
+          section.facts().put("Our " + precision + " layers, ms", Units.list(layers));
+        }
+        return outputs.blob().toArray();
+      }
+    }
+  }
+
+  private static void timeCpu(Bench bench, Section section, Job job, List<Result> results) {
+    try (OpenCvNet openCv = new OpenCvNet(job.prototxt, job.caffemodel, false)) {
+      section.rival(
+          "OpenCV CPU, " + getNumThreads() + " threads",
+          bench.stopwatch.time(() -> openCv.forward(job.input, job.shape)));
+      float[] expected = openCv.forward(job.input, job.shape);
+      for (Result result : results) {
+        double error = relativeError(result.values, expected);
+        section.check(
+            error <= (result.precision == NetPrecision.FP16 ? 1e-2 : 1e-4),
+            String.format(
+                Locale.ROOT, "%s with OpenCV CPU, relative L2 %.1e", result.precision, error));
+      }
+    }
+  }
+
+  private static void timeOpenCl(Bench bench, Section section, Job job, ComputeDevice device) {
+    if (device.kind() == DeviceKind.CPU) {
+      throw new AbsentException("its dnn module takes only GPUs");
+    }
+    OpenCvDevice.use(device);
+    try (OpenCvNet openCv = new OpenCvNet(job.prototxt, job.caffemodel, true)) {
+      section.rival(
+          "OpenCV OpenCL, from and to a Mat",
+          bench.stopwatch.time(() -> openCv.forward(job.input, job.shape)));
+    }
+  }
+
+  private static double relativeError(float[] values, float[] expected) {
+    double error = 0;
+    double norm = 0;
+    for (int i = 0; i < expected.length; i++) {
+      error += Math.pow(values[i] - expected[i], 2);
+      norm += Math.pow(expected[i], 2);
+    }
+    return Math.sqrt(error / norm);
+  }
+
+  private float[] noise() {
+    SplittableRandom random = new SplittableRandom(SEED);
+    float[] values = new float[3 * size.width() * size.height()];
+    for (int i = 0; i < values.length; i++) {
+      values[i] = random.nextFloat() - 0.5f;
+    }
+    return values;
+  }
+
+  private static Path temporaryFile(String ending) {
+    try {
+      Path file = Files.createTempFile("oclvision-bench", ending);
+      file.toFile().deleteOnExit();
+      return file;
+    } catch (IOException e) {
+      throw new BadFileException(Path.of(System.getProperty("java.io.tmpdir")), e);
+    }
+  }
+}

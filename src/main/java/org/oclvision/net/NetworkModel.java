@@ -1,0 +1,53 @@
+package org.oclvision.net;
+
+import java.nio.file.Path;
+import java.util.List;
+import org.oclvision.BadFileException;
+import org.oclvision.net.caffe.CaffeReader;
+import org.oclvision.net.graph.Graph;
+
+/** A network's layers and weights, checked and held on the host. Immutable. */
+public final class NetworkModel {
+  private final Graph graph;
+
+  private NetworkModel(Graph graph) {
+    this.graph = graph;
+  }
+
+  /**
+   * Reads a Caffe model, in the current format or the older V1.
+   *
+   * @throws BadFileException that names the file, the layer and the cause
+   */
+  public static NetworkModel readCaffe(Path prototxt, Path caffemodel) {
+    return new NetworkModel(CaffeReader.read(prototxt, caffemodel));
+  }
+
+  public List<String> inputNames() {
+    return graph.inputs().stream().map(Graph.Input::name).toList();
+  }
+
+  /** The shape that the file gives an input, with -1 for open sizes. Others may work too. */
+  public List<Integer> declaredShape(String input) {
+    int index = inputNames().indexOf(input);
+    if (index < 0) {
+      throw new IllegalArgumentException(
+          "the network has no input \"" + input + "\"; it has " + inputNames());
+    }
+    return graph.inputs().get(index).sizes();
+  }
+
+  /** An ONNX model's outputs, or the tops of a Caffe model that no layer reads. */
+  public List<String> outputNames() {
+    return graph.outputs();
+  }
+
+  /** All that can be asked for. */
+  public List<String> blobNames() {
+    return graph.blobs();
+  }
+
+  Graph graph() {
+    return graph;
+  }
+}

@@ -1,0 +1,126 @@
+package org.oclvision.net.launch;
+
+import java.nio.FloatBuffer;
+import java.nio.IntBuffer;
+import java.nio.ShortBuffer;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.function.LongToIntFunction;
+import java.util.function.Supplier;
+import org.oclvision.ComputeDevice;
+import org.oclvision.internal.ProgramSpec;
+import org.oclvision.internal.Session;
+import org.oclvision.internal.Tuning;
+import org.oclvision.net.graph.Activation;
+
+/** Collects the launches of one plan, and the constants that they read. It touches no device. */
+public final class Launches {
+  record Launch(
+      String stage, ProgramSpec program, String kernel, Grid grid, List<Object> arguments) {}
+
+  private final Session session;
+  private final boolean half;
+  private final LongToIntFunction scratch;
+  private final List<Launch> launches = new ArrayList<>();
+  private final Map<Object, Supplier<java.nio.Buffer>> constants = new HashMap<>();
+  private String stage = "";
+
+  /** {@code scratch} answers for {@link #scratch}. */
+  public Launches(Session session, boolean half, LongToIntFunction scratch) {
+    this.session = session;
+    this.half = half;
+    this.scratch = scratch;
+  }
+
+  /** Whether slots hold halves rather than floats. */
+  public boolean half() {
+    return half;
+  }
+
+  public int elementBytes() {
+    return half ? Short.BYTES : Float.BYTES;
+  }
+
+  public ComputeDevice device() {
+    return session.device();
+  }
+
+  public Tuning tuning() {
+    return session.tuning();
+  }
+
+  /** A file of kernels/net/, with what slot.h and activation.h need defined. */
+  public ProgramSpec program(String file) {
+    return numbering(new ProgramSpec("net/" + file), "activation", Activation.Kind.values())
+        .define("HALF", half);
+  }
+
+  /** Defines PREFIX_NAME as the position of each constant of an enum. */
+  public static ProgramSpec numbering(ProgramSpec program, String prefix, Enum<?>[] constants) {
+    for (int i = 0; i < constants.length; i++) {
+      program.define(prefix.toUpperCase(Locale.ROOT) + "_" + constants[i].name(), i);
+    }
+    return program;
+  }
+
+  /**
+   * Constant floats. The key must be a value that tells everything about the contents, such as a
+   * record of a filter and a tile size. {@code contents} runs later, beside others on any thread,
+   * and only if the network has no buffer with an equal key.
+   */
+  public Buffer floats(Object key, Supplier<float[]> contents) {
+    return constant(key, () -> FloatBuffer.wrap(contents.get()));
+  }
+
+  /** Like {@link #floats}, for the bits of halves. */
+  public Buffer halves(Object key, Supplier<short[]> contents) {
+    return constant(key, () -> ShortBuffer.wrap(contents.get()));
+  }
+
+  /** A few constant ints, which must not change afterwards. */
+  public Buffer table(int... words) {
+    return constant(IntBuffer.wrap(words), () -> IntBuffer.wrap(words));
+  }
+
+  private Buffer constant(Object key, Supplier<java.nio.Buffer> contents) {
+    constants.putIfAbsent(key, contents);
+    return new Buffer.Uploaded(key);
+  }
+
+  /**
+   * Room in the arena, for the launches of the current layer or list of siblings. Its contents are
+   * undefined at first.
+   *
+   * @return the offset in bytes, a multiple of 256
+   */
+  public int scratch(long bytes) {
+    return scratch.applyAsInt(bytes);
+  }
+
+  /**
+   * Adds a launch, which runs after all earlier ones have finished.
+   *
+   * @param arguments each a {@link Buffer}, an {@code Integer}, a {@code Float}, an enum constant,
+   *     an {@code int[]} for a struct or vector, a {@link Buffer.Relative} or a {@link
+   *     org.oclvision.LocalMemory}
+   */
+  public void add(ProgramSpec program, String kernel, Grid grid, Object... arguments) {
+    launches.add(new Launch(stage, program, kernel, grid, List.of(arguments)));
+  }
+
+  /** Names the launches that follow, in a profile. */
+  public void startStage(String name) {
+    stage = name;
+  }
+
+  List<Launch> launches() {
+    return launches;
+  }
+
+  Map<Object, Supplier<java.nio.Buffer>> constants() {
+    return constants;
+  }
+}

@@ -1,0 +1,5 @@
+/** Runs Caffe and ONNX networks. */
+@NullMarked
+package org.oclvision.net;
+
+import org.jspecify.annotations.NullMarked;

@@ -1,0 +1,46 @@
+package org.oclvision.net;
+
+import java.util.Arrays;
+import java.util.List;
+import java.util.SplittableRandom;
+import org.oclvision.Accelerator;
+
+/** Floats on the host, with a shape. */
+record Tensor(List<Integer> shape, float[] values) {
+  /** Uniform in [-1, 1). */
+  static Tensor noise(long seed, List<Integer> shape) {
+    SplittableRandom random = new SplittableRandom(seed);
+    float[] values = new float[shape.stream().reduce(1, Math::multiplyExact)];
+    for (int i = 0; i < values.length; i++) {
+      values[i] = 2 * random.nextFloat() - 1;
+    }
+    return new Tensor(shape, values);
+  }
+
+  static Tensor noise(int... shape) {
+    return noise(7, Arrays.stream(shape).boxed().toList());
+  }
+
+  static Tensor of(Blob blob) {
+    return new Tensor(blob.shape(), blob.toArray());
+  }
+
+  int[] sizes() {
+    return shape.stream().mapToInt(Integer::intValue).toArray();
+  }
+
+  Blob upload(Accelerator accelerator) {
+    return Blob.upload(accelerator, values, sizes());
+  }
+
+  /** The L2 norm of the difference, relative to that of {@code expected}. */
+  double distanceFrom(Tensor expected) {
+    double error = 0;
+    double norm = Double.MIN_NORMAL;
+    for (int i = 0; i < values.length; i++) {
+      error += Math.pow((double) values[i] - expected.values[i], 2);
+      norm += Math.pow(expected.values[i], 2);
+    }
+    return Math.sqrt(error / norm);
+  }
+}
