@@ -15,6 +15,7 @@
 
   <properties>
     <ffmpeg.version>8.0.1-${javacpp.version}</ffmpeg.version>
+    <cuda.version>13.1-9.19-${javacpp.version}</cuda.version>
     <maven.install.skip>true</maven.install.skip>
     <maven.deploy.skip>true</maven.deploy.skip>
   </properties>
@@ -52,6 +53,18 @@
       <groupId>org.bytedeco</groupId>
       <artifactId>ffmpeg</artifactId>
       <version>${ffmpeg.version}</version>
+      <classifier>${javacpp.platform}</classifier>
+    </dependency>
+    <!-- Bindings only, for "bench warp". NPP itself comes with NVIDIA's CUDA toolkit. -->
+    <dependency>
+      <groupId>org.bytedeco</groupId>
+      <artifactId>cuda</artifactId>
+      <version>${cuda.version}</version>
+    </dependency>
+    <dependency>
+      <groupId>org.bytedeco</groupId>
+      <artifactId>cuda</artifactId>
+      <version>${cuda.version}</version>
       <classifier>${javacpp.platform}</classifier>
     </dependency>
     <dependency>

@@ -10,6 +10,7 @@
 typedef float floats;
 typedef int ints;
 typedef uint uints;
+typedef ulong ulongs;
 #define LANE_NUMBERS 0
 #define load_lanes(address) (*(address))
 #define store_lanes(values, address) (*(address) = (values))
@@ -18,12 +19,16 @@ typedef uint uints;
 #define as_floats as_float
 #define convert_floats convert_float
 #define convert_ints convert_int
+#define convert_uints convert_uint
+#define convert_ulongs convert_ulong
+#define every(condition) (condition)
 #define larger fmax
 #define smaller fmin
 #elif LANES == 8
 typedef float8 floats;
 typedef int8 ints;
 typedef uint8 uints;
+typedef ulong8 ulongs;
 #define LANE_NUMBERS (int8)(0, 1, 2, 3, 4, 5, 6, 7)
 #define load_lanes(address) vload8(0, address)
 #define store_lanes(values, address) vstore8(values, 0, address)
@@ -32,6 +37,9 @@ typedef uint8 uints;
 #define as_floats as_float8
 #define convert_floats convert_float8
 #define convert_ints convert_int8
+#define convert_uints convert_uint8
+#define convert_ulongs convert_ulong8
+#define every all
 // One instruction each, where fmax and fmin take three to put NaNs last.
 INLINE floats larger(floats a, floats b) { return a > b ? a : b; }
 INLINE floats smaller(floats a, floats b) { return a < b ? a : b; }

@@ -15,6 +15,7 @@ module org.oclvision {
   exports org.oclvision.net;
   exports org.oclvision.opencv;
   exports org.oclvision.tensor;
+  exports org.oclvision.warp;
 
   // The text format sets fields by reflection.
   opens org.oclvision.net.schema to

@@ -12,7 +12,8 @@ import org.oclvision.Schedule;
 public final class ProgramSpec {
   private final String file;
   private final Map<String, String> defines = new TreeMap<>();
-  private final StringJoiner options = new StringJoiner(" ").add("-cl-std=CL1.2");
+  // Some compilers print their warnings to the user's terminal.
+  private final StringJoiner options = new StringJoiner(" ").add("-cl-std=CL1.2 -w");
 
   /** The file is relative to kernels/. */
   public ProgramSpec(String file) {

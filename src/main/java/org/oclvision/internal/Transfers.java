@@ -75,18 +75,15 @@ final class Transfers {
       return;
     }
     HostPixels staging = stagingLike(from);
-    long address = staging.address();
-    Chunks.of(from, session.tuning())
-        .inParallel(
-            (chunk, firstRow, rows) -> {
-              from.copyRows(staging, firstRow, rows);
-              job.upload(
-                  to,
-                  firstRow,
-                  rows,
-                  address + (long) firstRow * staging.stride(),
-                  staging.stride());
-            });
+    int chunkRows = chunkRows(from);
+    try (ParallelCopy copy = new ParallelCopy(from, staging, session.tuning())) {
+      copy.release(from.height());
+      for (int sent = 0; sent < from.height(); ) {
+        int copied = copy.copyUpTo(Math.min(from.height(), sent + chunkRows));
+        job.upload(to, sent, copied - sent, rowAddress(staging, sent), staging.stride());
+        sent = copied;
+      }
+    }
   }
 
   void download(Region from, HostPixels to) {
@@ -97,23 +94,21 @@ final class Transfers {
       return;
     }
     HostPixels staging = stagingLike(to);
-    long address = staging.address();
-    Chunks chunks = Chunks.of(to, session.tuning());
-    int[] commands = new int[chunks.count()];
-    chunks.inOrder(
-        (chunk, firstRow, rows) ->
-            commands[chunk] =
-                job.download(
-                    from,
-                    firstRow,
-                    rows,
-                    address + (long) firstRow * staging.stride(),
-                    staging.stride()));
-    chunks.inParallel(
-        (chunk, firstRow, rows) -> {
-          job.awaitCommand(commands[chunk]);
-          staging.copyRows(to, firstRow, rows);
-        });
+    int chunkRows = chunkRows(to);
+    int[] commands = new int[(to.height() + chunkRows - 1) / chunkRows];
+    for (int chunk = 0; chunk < commands.length; chunk++) {
+      int first = chunk * chunkRows;
+      int rows = Math.min(chunkRows, to.height() - first);
+      commands[chunk] =
+          job.download(from, first, rows, rowAddress(staging, first), staging.stride());
+    }
+    try (ParallelCopy copy = new ParallelCopy(staging, to, session.tuning())) {
+      for (int chunk = 0; chunk < commands.length; chunk++) {
+        job.awaitCommand(commands[chunk]);
+        copy.release(Math.min(to.height(), (chunk + 1) * chunkRows));
+      }
+      copy.copyUpTo(to.height());
+    }
   }
 
   /** Whether the device may still be reading or writing the caller's memory. */
@@ -197,8 +192,18 @@ final class Transfers {
   }
 
   private void copyInParallel(HostPixels from, HostPixels to) {
-    Chunks.of(from, session.tuning())
-        .inParallel((chunk, firstRow, rows) -> from.copyRows(to, firstRow, rows));
+    try (ParallelCopy copy = new ParallelCopy(from, to, session.tuning())) {
+      copy.release(from.height());
+      copy.copyUpTo(from.height());
+    }
+  }
+
+  private int chunkRows(HostPixels image) {
+    return Math.max(1, session.tuning().value("transfer.CHUNK_BYTES") / image.rowBytes());
+  }
+
+  private static long rowAddress(HostPixels image, int row) {
+    return image.address() + (long) row * image.stride();
   }
 
   private boolean transfersDirectly(HostPixels host) {

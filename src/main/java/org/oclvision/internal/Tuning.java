@@ -12,9 +12,13 @@ import org.oclvision.AcceleratorOptions;
 import org.oclvision.ComputeDevice;
 import org.oclvision.DeviceKind;
 import org.oclvision.Schedule;
+import org.oclvision.internal.bindings.Native;
 
 /** A device's schedule, and the tile sizes that kernels/tuning.properties gives that schedule. */
 public final class Tuning {
+  private static final int COMPUTE_CAPABILITY_MAJOR_NV = 0x4000;
+  private static final int AMPERE = 8;
+
   private final Schedule schedule;
   private final boolean worksInHostMemory;
   private final SortedMap<String, Integer> values = new TreeMap<>();
@@ -85,6 +89,9 @@ public final class Tuning {
       return Schedule.CPU;
     }
     // Other drivers for NVIDIA's hardware, such as Mesa's, take no PTX.
-    return device.platform().equals("NVIDIA CUDA") ? Schedule.NVIDIA : Schedule.GPU;
+    boolean takesOurPtx =
+        device.platform().equals("NVIDIA CUDA")
+            && Native.deviceNumber(device.index(), COMPUTE_CAPABILITY_MAJOR_NV) >= AMPERE;
+    return takesOurPtx ? Schedule.NVIDIA : Schedule.GPU;
   }
 }

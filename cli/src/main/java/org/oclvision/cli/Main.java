@@ -29,7 +29,11 @@ public final class Main {
 
   private static List<Command> commands() {
     return List.of(
-        new DemoCommand(), new DevicesCommand(), new DetectCommand(), new BenchCommand());
+        new DemoCommand(),
+        new DevicesCommand(),
+        new DetectCommand(),
+        new WarpCommand(),
+        new BenchCommand());
   }
 
   public static void main(String[] arguments) {

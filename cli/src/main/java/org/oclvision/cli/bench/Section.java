@@ -64,7 +64,7 @@ record Section(
     checks.add(new Check(passed, finding));
   }
 
-  private void add(String label, boolean ours, Timing time) {
+  void add(String label, boolean ours, Timing time) {
     double first = rows.isEmpty() ? time.medianMs() : rows.get(0).time().medianMs();
     rows.add(new Row(label, ours, time, first > 0 ? time.medianMs() / first : 1));
   }

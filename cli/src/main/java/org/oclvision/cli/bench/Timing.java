@@ -11,4 +11,9 @@ record Timing(double medianMs, double fastestMs, double slowestMs, int runs) {
     double median = (sorted.get((runs - 1) / 2) + sorted.get(runs / 2)) / 2;
     return new Timing(median, sorted.get(0), sorted.get(runs - 1), runs);
   }
+
+  /** The times of one call, where a run made several. */
+  Timing each(int calls) {
+    return new Timing(medianMs / calls, fastestMs / calls, slowestMs / calls, runs);
+  }
 }

@@ -1,0 +1,51 @@
+// Numbers of about 46 bits, each the sum of two floats, for devices that have no doubles.
+#pragma once
+
+#include "common/lanes.h"
+
+// As Java passes one.
+typedef struct {
+  float high, low;
+} WideConstant;
+
+typedef struct {
+  floats high, low;
+} Wide;
+
+INLINE Wide wide(WideConstant number) {
+  const Wide result = {number.high, number.low};
+  return result;
+}
+
+INLINE Wide widen(floats number) {
+  const Wide result = {number, 0.0f};
+  return result;
+}
+
+// Each of these recovers a rounding error, which contraction would change.
+INLINE Wide plus(Wide a, Wide b) {
+#pragma OPENCL FP_CONTRACT OFF
+  const floats sum = a.high + b.high;
+  const floats from_b = sum - a.high;
+  const floats error = (a.high - (sum - from_b)) + (b.high - from_b) + (a.low + b.low);
+  const floats high = sum + error;
+  const Wide result = {high, error - (high - sum)};
+  return result;
+}
+
+INLINE Wide times(Wide a, Wide b) {
+#pragma OPENCL FP_CONTRACT OFF
+  const floats product = a.high * b.high;
+  const floats error = fma(a.high, b.high, -product);
+  const Wide result = {product, fma(a.low, b.high, fma(a.high, b.low, error))};
+  return result;
+}
+
+INLINE Wide over(Wide a, Wide b) {
+#pragma OPENCL FP_CONTRACT OFF
+  const floats inverse = 1.0f / b.high;
+  const floats quotient = a.high * inverse;
+  const floats remainder = fma(-quotient, b.low, fma(-quotient, b.high, a.high) + a.low);
+  const Wide result = {quotient, remainder * inverse};
+  return result;
+}

@@ -1,0 +1,103 @@
+package org.oclvision.internal;
+
+import java.util.concurrent.atomic.AtomicInteger;
+import java.util.concurrent.atomic.AtomicIntegerArray;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Copies an image in bands of rows on several threads, because one cannot keep up with the bus. The
+ * caller copies too, so a helper that is slow to wake costs nothing.
+ */
+final class ParallelCopy implements AutoCloseable {
+  private final HostPixels from;
+  private final HostPixels to;
+  private final int bandRows;
+  private final int bands;
+  private final int helpers;
+  private final long patienceNanos;
+  private final AtomicInteger claimed = new AtomicInteger();
+  private final AtomicIntegerArray copied;
+  private volatile int releasedBands;
+  private volatile @Nullable Throwable failure;
+  private int copiedBands;
+
+  /** Nothing is copied until it is released. */
+  ParallelCopy(HostPixels from, HostPixels to, Tuning tuning) {
+    this.from = from;
+    this.to = to;
+    bandRows = Math.max(1, tuning.value("transfer.BAND_BYTES") / from.rowBytes());
+    bands = (from.height() + bandRows - 1) / bandRows;
+    copied = new AtomicIntegerArray(bands);
+    helpers = Math.min(tuning.value("transfer.THREADS"), (bands + 1) / 2) - 1;
+    patienceNanos = 1000L * tuning.value("transfer.SPIN_MICROSECONDS");
+    CopyCrew.post(this);
+  }
+
+  /** Lets the rows before this one be copied. */
+  void release(int endRow) {
+    releasedBands = endRow == from.height() ? bands : endRow / bandRows;
+    CopyCrew.wake(this);
+  }
+
+  /** Works until the rows before this one are copied, and returns how many rows then are. */
+  int copyUpTo(int endRow) {
+    while (copiedRows() < endRow) {
+      if (!copyBand()) {
+        CopyCrew.pause();
+      }
+    }
+    if (failure instanceof RuntimeException e) {
+      throw e;
+    }
+    if (failure instanceof Error e) {
+      throw e;
+    }
+    return copiedRows();
+  }
+
+  /** Once this returns, no helper touches either image, even if the copy was abandoned. */
+  @Override
+  public void close() {
+    int started = claimed.getAndSet(bands);
+    CopyCrew.withdraw(this);
+    while (countCopiedBands() < started) {
+      CopyCrew.pause();
+    }
+  }
+
+  int helpers() {
+    return helpers;
+  }
+
+  /** How long a helper should wait for more work before it sleeps. */
+  long patienceNanos() {
+    return patienceNanos;
+  }
+
+  /** Returns whether there was a band to copy. */
+  boolean copyBand() {
+    for (int band; (band = claimed.get()) < releasedBands; ) {
+      if (claimed.compareAndSet(band, band + 1)) {
+        try {
+          from.copyRows(to, band * bandRows, Math.min(bandRows, from.height() - band * bandRows));
+        } catch (RuntimeException | Error e) {
+          failure = e;
+        }
+        copied.set(band, 1);
+        return true;
+      }
+    }
+    return false;
+  }
+
+  private int copiedRows() {
+    return countCopiedBands() == bands ? from.height() : copiedBands * bandRows;
+  }
+
+  private int countCopiedBands() {
+    while (copiedBands < bands && copied.get(copiedBands) != 0) {
+      copiedBands++;
+    }
+    return copiedBands;
+  }
+}

@@ -1,0 +1,147 @@
+package org.oclvision.warp;
+
+import java.nio.IntBuffer;
+import java.util.Arrays;
+import org.oclvision.Lens;
+import org.oclvision.PixelImage;
+
+/** From destination pixels to source positions, as kernels/warp/mapping.h takes it. */
+sealed interface Mapping {
+  /** In the order of that file. */
+  enum Kind {
+    AFFINE,
+    PERSPECTIVE,
+    UNDISTORT,
+    REMAP
+  }
+
+  Kind kind();
+
+  void put(IntBuffer words);
+
+  /** Whether neighbours in a destination row come from different source rows. */
+  default boolean crossesRows() {
+    return false;
+  }
+
+  /** The matrix maps a destination of this size to the source. */
+  static Mapping of(Matrix matrix, int width, int height) {
+    if (matrix.isAffine()) {
+      Affine affine = new Affine(Line.of(matrix, 0), Line.of(matrix, 1));
+      if (affine.reach(width, height) < Affine.MAX_REACH) {
+        return affine;
+      }
+    }
+    return new Perspective(matrix);
+  }
+
+  /** One coordinate of an affine map. */
+  record Line(double perColumn, double perRow, double start) {
+    static Line of(Matrix matrix, int row) {
+      double divisor = matrix.at(2, 2);
+      return new Line(
+          matrix.at(row, 0) / divisor, matrix.at(row, 1) / divisor, matrix.at(row, 2) / divisor);
+    }
+
+    double reach(int width, int height) {
+      return Math.abs(perColumn) * width + Math.abs(perRow) * height + Math.abs(start);
+    }
+  }
+
+  record Affine(Line x, Line y) implements Mapping {
+    /** Keeps fixed-point positions, and their offsets in bytes, within 32 bits. */
+    static final double MAX_REACH = 1 << 26;
+
+    double reach(int width, int height) {
+      return Math.max(x.reach(width, height), y.reach(width, height));
+    }
+
+    @Override
+    public Kind kind() {
+      return Kind.AFFINE;
+    }
+
+    @Override
+    public boolean crossesRows() {
+      return Math.abs(y.perColumn) > 0.1;
+    }
+
+    @Override
+    public void put(IntBuffer words) {
+      for (double value :
+          new double[] {x.perColumn, x.perRow, x.start, y.perColumn, y.perRow, y.start}) {
+        // Of the magnitude, because a tiny negative number less its floor rounds to 1.
+        double scaled = Math.scalb(Math.abs(value), 32);
+        long high = (long) scaled;
+        int low = (int) (long) Math.scalb(scaled - (double) high, 32);
+        if (value < 0) {
+          high = low == 0 ? -high : ~high;
+          low = -low;
+        }
+        words.put((int) (high >> 32)).put((int) high).put(low);
+      }
+    }
+  }
+
+  record Perspective(Matrix matrix) implements Mapping {
+    @Override
+    public Kind kind() {
+      return Kind.PERSPECTIVE;
+    }
+
+    @Override
+    public boolean crossesRows() {
+      return Math.abs(matrix.at(1, 0)) > 0.1 * Math.abs(matrix.at(2, 2));
+    }
+
+    @Override
+    public void put(IntBuffer words) {
+      // Any multiple of a matrix is the same map, and this one is within the range of floats.
+      double largest = 0;
+      for (int column = 0; column < 3; column++) {
+        largest = Math.max(largest, Math.abs(matrix.at(2, column)));
+      }
+      for (int i = 0; i < 9; i++) {
+        putWide(words, Math.scalb(matrix.at(i / 3, i % 3), -Math.getExponent(largest)));
+      }
+    }
+  }
+
+  record Undistort(Lens real, Lens ideal) implements Mapping {
+    @Override
+    public Kind kind() {
+      return Kind.UNDISTORT;
+    }
+
+    @Override
+    public void put(IntBuffer words) {
+      double[] terms = Arrays.copyOf(real.distortion(), 8);
+      putWide(words, 1 / ideal.fx(), -ideal.cx() / ideal.fx());
+      putWide(words, 1 / ideal.fy(), -ideal.cy() / ideal.fy());
+      putWide(words, real.fx(), real.cx(), real.fy(), real.cy());
+      putWide(words, terms[0], terms[1], terms[4], terms[5], terms[6], terms[7]);
+      putWide(words, terms[2], terms[3]);
+      words.put(Float.floatToIntBits((float) (real.foldRadius() * real.foldRadius())));
+    }
+  }
+
+  /** The two are the same image if it holds both coordinates. */
+  record Remap(PixelImage x, PixelImage y) implements Mapping {
+    @Override
+    public Kind kind() {
+      return Kind.REMAP;
+    }
+
+    @Override
+    public void put(IntBuffer words) {
+      words.put(x.format().channels()).put(x.format().channels() - 1);
+    }
+  }
+
+  private static void putWide(IntBuffer words, double... values) {
+    for (double value : values) {
+      float high = (float) value;
+      words.put(Float.floatToIntBits(high)).put(Float.floatToIntBits((float) (value - high)));
+    }
+  }
+}

@@ -1,0 +1,135 @@
+package org.oclvision.warp;
+
+import org.oclvision.PixelImage;
+import org.oclvision.Schedule;
+import org.oclvision.internal.Call;
+import org.oclvision.internal.ProgramSpec;
+import org.oclvision.internal.Resource;
+import org.oclvision.internal.ResourceCache;
+import org.oclvision.internal.Session;
+import org.oclvision.internal.Tuning;
+import org.oclvision.internal.bindings.Region;
+import org.oclvision.internal.bindings.WarpKernels;
+
+/** The kernels for one kind of pixel, filter and mapping, and the shapes of their launches. */
+final class WarpProgram implements ResourceCache.Entry {
+  private static final int TILE_GROUP_COLUMNS = 8;
+  private static final int AREA_STEPS_ON_CPU = 64;
+
+  /** Most drivers take no more work-groups than this down a launch. */
+  private static final int MAX_GROUPS_DOWN = 65_535;
+
+  /** All that a program is specialised on. */
+  record Key(int channels, int sampleBytes, Interpolation interpolation, Mapping.Kind mapping) {
+    int pixelBytes() {
+      return channels * sampleBytes;
+    }
+  }
+
+  private final Key key;
+  private final int lanes;
+  private final int patchSteps;
+  private final int patchRows;
+  private final int groupSize;
+  private final int tileWidth;
+  private final int tileHeight;
+  private final int tileGroup;
+  private final long boxBytes;
+  private final boolean tiled;
+  private final Resource<WarpKernels> kernels;
+
+  WarpProgram(Session session, Call call, Key key) {
+    Tuning tuning = session.tuning();
+    boolean area = key.interpolation == Interpolation.AREA;
+    boolean cpu = tuning.schedule() == Schedule.CPU;
+    int largestGroup = session.device().maxWorkGroupSize();
+    this.key = key;
+    lanes = area ? 1 : tuning.value("warp.LANES");
+    patchSteps = area && cpu ? AREA_STEPS_ON_CPU : tuning.value("warp.PATCH_STEPS");
+    patchRows = tuning.value("warp.PATCH_ROWS");
+    groupSize = Math.min(tuning.value("warp.GROUP_SIZE"), largestGroup);
+    boolean small = !cpu && key.pixelBytes() <= tuning.value("warp.SMALL_PIXEL_BYTES");
+    String tile = small ? "warp.SMALL_" : "warp.LARGE_";
+    tileWidth = cpu ? 0 : tuning.value(tile + "TILE_WIDTH");
+    tileHeight = cpu ? 0 : tuning.value(tile + "TILE_HEIGHT");
+    int groupRows = cpu ? 0 : tuning.value(tile + "GROUP_ROWS");
+    tileGroup = groupRows * TILE_GROUP_COLUMNS;
+    boxBytes =
+        session.device().localMemoryBytes() - tileHeight * (tileWidth * key.pixelBytes() + 32L);
+    tiled =
+        key.mapping == Mapping.Kind.AFFINE
+            && !area
+            && !cpu
+            && (small || key.interpolation.taps() >= tuning.value("warp.LARGE_TILED_TAPS"))
+            && tileGroup <= largestGroup;
+    ProgramSpec spec =
+        new ProgramSpec(area ? "warp/area.cl" : "warp/warp.cl")
+            .define("PATCH_ROWS", patchRows)
+            .define("TILE_WIDTH", tileWidth)
+            .define("TILE_HEIGHT", tileHeight)
+            .define("GROUP_ROWS", groupRows)
+            .define("LANES", lanes)
+            .define("PATCH_STEPS", patchSteps)
+            .define("CHANNELS", key.channels)
+            .define("SAMPLE_BYTES", key.sampleBytes)
+            .define("TAPS", key.interpolation.taps())
+            .define("MAPPING", key.mapping.ordinal())
+            .define("TILED", tiled);
+    String kernel = area ? "resize_by_area" : "warp_directly";
+    kernels = call.keep(WarpKernels.create(call.build(spec), kernel, tiled), "warp kernels");
+  }
+
+  @Override
+  public Resource<?> resource() {
+    return kernels;
+  }
+
+  void run(Call call, Warp warp, Mapping mapping, PixelImage source, PixelImage destination) {
+    WarpArguments arguments = new WarpArguments(mapping, warp.border(), source.format());
+    boolean transparent = warp.border() == Border.TRANSPARENT;
+    WarpKernels warps = call.use(kernels);
+    Region from = call.readApartFrom(source, destination);
+    Region to = transparent ? call.update(destination) : call.write(destination);
+    int tilesDown = tiled ? ceilDiv(destination.height(), tileHeight) : 0;
+    if (tiled && !transparent && tilesDown <= MAX_GROUPS_DOWN) {
+      SourceBox box =
+          SourceBox.of(
+              (Mapping.Affine) mapping,
+              tileWidth,
+              tileHeight,
+              key.interpolation.taps(),
+              key.pixelBytes());
+      if (box.fits(boxBytes)) {
+        int across = ceilDiv(destination.width(), tileWidth);
+        int[] words = arguments.box(box).onGroups(across, tilesDown, tileGroup, 1);
+        warps.warpInTiles(call.job(), from, to, words, box.bytes());
+        return;
+      }
+    }
+    int[] words = inPatches(arguments, mapping, destination);
+    if (key.interpolation == Interpolation.AREA) {
+      warps.resizeByArea(call.job(), from, to, words);
+    } else if (mapping instanceof Mapping.Remap maps) {
+      Region x = call.readApartFrom(maps.x(), destination);
+      Region y = maps.y() == maps.x() ? x : call.readApartFrom(maps.y(), destination);
+      warps.remap(call.job(), from, to, x, y, words);
+    } else {
+      warps.warp(call.job(), from, to, words);
+    }
+  }
+
+  /** Neighbouring work-items should read few cache lines: a row of them, or a block if it turns. */
+  private int[] inPatches(WarpArguments arguments, Mapping mapping, PixelImage destination) {
+    int columns = Math.min(groupSize, mapping.crossesRows() ? 8 : 32);
+    int rows = groupSize / columns;
+    return arguments.onGroups(
+        ceilDiv(destination.width(), columns * lanes * patchSteps),
+        Math.min(MAX_GROUPS_DOWN, ceilDiv(destination.height(), rows * patchRows)),
+        columns,
+        rows);
+  }
+
+  private static int ceilDiv(int dividend, int divisor) {
+    return (dividend + divisor - 1) / divisor;
+  }
+}
