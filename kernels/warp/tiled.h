@@ -23,10 +23,24 @@ typedef struct {
   uint per_quads;  // 2^20 / quads, rounded up.
 } Box;
 
+// 16 bytes of the constant, from one of its channels on.
+INLINE uint4 constant_quad(Border border, int channel) {
+  uint words[4] = {0};
+  UNROLL
+  for (int i = 0; i < 16 / SAMPLE_BYTES; i++) {
+    const uint bits = fill_of(border, (uint)(channel + i % CHANNELS) % CHANNELS);
+    words[i * SAMPLE_BYTES / 4] |= bits << (i * SAMPLE_BYTES % 4 * 8);
+  }
+  return vload4(0, words);
+}
+
 // 16 bytes from `byte` on of a row that goes on to both sides as the border says.
 INLINE uint4 bordered_quad(global const uchar* source, Layout layout, Border border, int byte,
                            int row) {
   int channel = (byte % PIXEL_BYTES + PIXEL_BYTES) % PIXEL_BYTES / SAMPLE_BYTES;
+  if (border.kind == CONSTANT && (row < 0 || byte <= -16 || byte >= layout.width * PIXEL_BYTES)) {
+    return constant_quad(border, channel);
+  }
   int x = (byte - channel * SAMPLE_BYTES) / PIXEL_BYTES;
   int column = bordered(x, layout.width, border.kind);
   uint4 quad = 0;

@@ -9,6 +9,9 @@ public enum Schedule {
   CPU,
   /** Tiles in local memory, in portable OpenCL C. */
   GPU,
-  /** The GPU schedule with inline PTX where that is faster. It needs NVIDIA's own driver and compute capability 8.0 or later. */
+  /**
+   * The GPU schedule with inline PTX where that is faster. It needs NVIDIA's own driver and compute
+   * capability 8.0 or later.
+   */
   NVIDIA
 }

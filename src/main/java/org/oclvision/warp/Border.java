@@ -59,6 +59,7 @@ public final class Border {
   }
 
   /** Writes the kernels' Border. */
+  @SuppressWarnings("EnumOrdinal") // The kernels count the kinds in the same order.
   void put(IntBuffer words, PixelFormat format) {
     if (samples.length > 1 && samples.length != format.channels()) {
       throw new IllegalArgumentException("the border " + this + " does not fit " + format);
@@ -75,7 +76,7 @@ public final class Border {
       return Float.floatToIntBits((float) sample);
     }
     double rounded = Math.rint(sample);
-    if (!(rounded >= 0 && rounded < 1 << Byte.SIZE * format.sampleType().bytes())) {
+    if (!(rounded >= 0 && rounded < 1 << (Byte.SIZE * format.sampleType().bytes()))) {
       throw new IllegalArgumentException("the border " + this + " is out of range for " + format);
     }
     return (int) rounded;

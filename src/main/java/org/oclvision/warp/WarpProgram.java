@@ -38,6 +38,7 @@ final class WarpProgram implements ResourceCache.Entry {
   private final boolean tiled;
   private final Resource<WarpKernels> kernels;
 
+  @SuppressWarnings("EnumOrdinal") // The kernels count the mappings in the same order.
   WarpProgram(Session session, Call call, Key key) {
     Tuning tuning = session.tuning();
     boolean area = key.interpolation == Interpolation.AREA;
@@ -55,7 +56,7 @@ final class WarpProgram implements ResourceCache.Entry {
     int groupRows = cpu ? 0 : tuning.value(tile + "GROUP_ROWS");
     tileGroup = groupRows * TILE_GROUP_COLUMNS;
     boxBytes =
-        session.device().localMemoryBytes() - tileHeight * (tileWidth * key.pixelBytes() + 32L);
+        session.device().localMemoryBytes() - tileHeight * ((long) tileWidth * key.pixelBytes() + 32);
     tiled =
         key.mapping == Mapping.Kind.AFFINE
             && !area

@@ -2,13 +2,20 @@ package org.oclvision.warp;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import java.util.stream.IntStream;
 import org.oclvision.HostImage;
+import org.oclvision.PixelFormat;
 import org.oclvision.SampleType;
 
 /** A warp evaluated in doubles, straight from its definition. */
 record ExactWarp(HostImage source, Positions positions, Interpolation filter, Border border) {
-  /** The value of every constant border in these tests. */
+  /** The first channel of every constant border in these tests. Each further one has one more. */
   static final double FILL = 77;
+
+  static Border constantFor(PixelFormat format) {
+    return Border.constant(
+        IntStream.range(0, format.channels()).mapToDouble(c -> FILL + c).toArray());
+  }
 
   interface Positions {
     double[] sourceOf(int x, int y);
@@ -86,7 +93,7 @@ record ExactWarp(HostImage source, Positions positions, Interpolation filter, Bo
   private double tap(long x, long y, int channel) {
     int column = inside(x, source.width());
     int row = inside(y, source.height());
-    return column < 0 || row < 0 ? FILL : source.sample(column, row, channel);
+    return column < 0 || row < 0 ? FILL + channel : source.sample(column, row, channel);
   }
 
   private int inside(long index, int size) {

@@ -23,14 +23,16 @@ import org.testng.annotations.Test;
 /** Noise, where any error in a position shows, against doubles. Each case builds a program. */
 public class WarpAccuracyTest {
   private static final Border CONSTANT = Border.constant(ExactWarp.FILL);
-  private static final List<Border> BORDERS =
-      List.of(
-          CONSTANT,
-          Border.REPLICATE,
-          Border.REFLECT,
-          Border.REFLECT_101,
-          Border.WRAP,
-          Border.TRANSPARENT);
+
+  private static List<Border> borders(PixelFormat format) {
+    return List.of(
+        ExactWarp.constantFor(format),
+        Border.REPLICATE,
+        Border.REFLECT,
+        Border.REFLECT_101,
+        Border.WRAP,
+        Border.TRANSPARENT);
+  }
 
   @DataProvider
   static Object[][] someKinds() {
@@ -63,7 +65,7 @@ public class WarpAccuracyTest {
     Random random = new Random(format.bytesPerPixel() * 10L + filter.ordinal());
     int[][] sizes = {{131, 97, 150, 83}, {256, 140, 192, 130}, {1, 1, 9, 7}, {3, 70, 40, 41}};
     try (Warper warper = Warper.create(TestDevices.with(schedule))) {
-      for (Border border : BORDERS) {
+      for (Border border : borders(format)) {
         for (int[] size : sizes) {
           double[] matrix = randomMatrix(random, size, false);
           check(
@@ -94,7 +96,7 @@ public class WarpAccuracyTest {
     Random random = new Random(2);
     int[] size = {201, 133, 177, 150};
     try (Warper warper = Warper.create(TestDevices.with(schedule))) {
-      for (Border border : BORDERS) {
+      for (Border border : borders(format)) {
         double[] matrix = randomMatrix(random, size, true);
         check(
             schedule,

@@ -1,0 +1,47 @@
+package org.oclvision.warp;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.oclvision.testing.TestImages.noise;
+import static org.oclvision.warp.Interpolation.AREA;
+import static org.oclvision.warp.Interpolation.CUBIC;
+import static org.oclvision.warp.Interpolation.LINEAR;
+
+import java.util.List;
+import org.oclvision.HostImage;
+import org.oclvision.PixelFormat;
+import org.oclvision.SampleType;
+import org.oclvision.testing.Oclgrind;
+import org.oclvision.testing.TestDevices;
+import org.testng.annotations.Test;
+
+public class WarpOclgrindTest {
+  @Test(groups = "slow")
+  public void hasNoRacesAndStaysInBounds() {
+    assertThat(Oclgrind.run(WarpOclgrindTest.class)).contains("all exact");
+  }
+
+  public static void main(String[] arguments) {
+    double[] affine = {0.8, 0.5, -3, -0.5, 0.8, 30};
+    double[] perspective = {0.8, 0.5, -3, -0.5, 0.8, 30, 1e-3, -1e-3, 1};
+    try (Warper warper = Warper.create(TestDevices.best())) {
+      for (PixelFormat format : List.of(PixelFormat.BGR8, PixelFormat.of(4, SampleType.FLOAT32))) {
+        // Rows of the first width start on 16-byte boundaries.
+        for (HostImage image : List.of(noise(80, 66, format, 1), noise(37, 21, format, 2))) {
+          check(warper, image, affine, CUBIC, ExactWarp.constantFor(format));
+          check(warper, image, affine, LINEAR, Border.REFLECT);
+          check(warper, image, perspective, CUBIC, Border.WRAP);
+          Warp same = Warp.resize(image.width(), image.height()).interpolation(AREA);
+          assertThat(warper.apply(same, image).toByteArray()).isEqualTo(image.toByteArray());
+        }
+      }
+    }
+    System.out.println("all exact");
+  }
+
+  private static void check(
+      Warper warper, HostImage image, double[] matrix, Interpolation filter, Border border) {
+    Warp warp = Warp.inverseMatrix(matrix).interpolation(filter).border(border);
+    new ExactWarp(image, ExactWarp.through(matrix), filter, border)
+        .assertMatches(warper.apply(warp, image), image, "on Oclgrind");
+  }
+}
