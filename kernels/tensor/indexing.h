@@ -19,6 +19,21 @@ static inline int2 divide(int number, Divisor by) {
   return (int2)(number - quotient * (int)by.value, quotient);
 }
 
+// A work-item takes up to SPAN neighbours in a row: one on a GPU, and on a CPU enough to pay for
+// finding them.
+typedef struct {
+  int first;
+  int end;
+  int row;
+} Span;
+
+static inline Span span_of(int number, Divisor spans_in_row, int width) {
+  const int2 at = divide(number, spans_in_row);
+  const int first = at.x * SPAN;
+  const Span span = {first, SPAN == 1 ? first + 1 : min(first + SPAN, width), at.y};
+  return span;
+}
+
 // Where a row of floats starts, counted in floats.
 static inline int first_float(Layout layout, int row) { return row_start(layout, row) >> 2; }
 

@@ -4,30 +4,41 @@
 #include "tensor/indexing.h"
 
 // `to` is one item.
-TENSOR_KERNEL from_image(global const uchar* image, Layout layout, Normalization how, Divisor width,
+TENSOR_KERNEL from_image(global const uchar* image, Layout layout, Normalization how, Divisor spans,
                          global float* to, Layout to_layout) {
-  const int pixel = get_global_id(0);
-  const int plane = layout.width * layout.height;
-  if (pixel < plane) {
-    store_four(to, first_float(to_layout, 0) + pixel, plane, how.channels,
-               normalized_pixel(image, layout, divide(pixel, width), how));
+  const Span span = span_of(get_global_id(0), spans, layout.width);
+  if (span.row >= layout.height) {
+    return;
+  }
+  global const uchar* pixels = image + row_start(layout, span.row);
+  global float* row = to + first_float(to_layout, 0) + span.row * layout.width;
+  // Unrolled, so that a GPU need not index the struct in memory.
+#pragma unroll
+  for (int channel = 0; channel < 4; channel++) {
+    if (channel < how.channels) {
+      global float* plane = row + channel * layout.width * layout.height;
+      for (int x = span.first; x < span.end; x++) {
+        plane[x] = normalized_channel(pixels + x * how.pixel_bytes, how, channel);
+      }
+    }
   }
 }
 
-// A work-item takes four neighbours, of which a row has `quads`.
+// Its spans are of groups of four floats.
 TENSOR_KERNEL elementwise(int operation, float2 constants, global const float* first,
                           Layout first_layout, global const float* second, Layout second_layout,
-                          global float* to, Layout to_layout, Divisor quads) {
-  const int2 at = divide(get_global_id(0), quads);
-  if (at.y >= to_layout.height) {
+                          global float* to, Layout to_layout, Divisor spans) {
+  const Span span = span_of(get_global_id(0), spans, (to_layout.width + 3) / 4);
+  if (span.row >= to_layout.height) {
     return;
   }
-  const int x = 4 * at.x;
-  const int count = to_layout.width - x;
-  const float4 value = load_four(first, first_float(first_layout, at.y) + x, 1, count);
-  const float4 other = takes_two(operation)
-                           ? load_four(second, first_float(second_layout, at.y) + x, 1, count)
-                           : value;
-  store_four(to, first_float(to_layout, at.y) + x, 1, count,
-             operate(operation, constants, value, other));
+  for (int x = 4 * span.first; x < 4 * span.end; x += 4) {
+    const int count = to_layout.width - x;
+    const float4 value = load_four(first, first_float(first_layout, span.row) + x, 1, count);
+    const float4 other = takes_two(operation)
+                             ? load_four(second, first_float(second_layout, span.row) + x, 1, count)
+                             : value;
+    store_four(to, first_float(to_layout, span.row) + x, 1, count,
+               operate(operation, constants, value, other));
+  }
 }

@@ -34,6 +34,7 @@ struct Shape {
       : batch(sizes[0]), channels(sizes[1]), height(sizes[2]), width(sizes[3]) {}
 
   size_t blocks() const { return groupsOf(channels, 4); }
+  size_t rows() const { return static_cast<size_t>(batch) * height; }
   size_t plane() const { return static_cast<size_t>(height) * width; }
 
   cl_int batch;
@@ -43,24 +44,24 @@ struct Shape {
 };
 
 struct Floats {
-  Floats(const Region& region, bool planar, const Shape& shape)
-      : run(planar ? shape.plane() : kInterleavedRun),
+  Floats(const Region& region, bool planar, const Shape& shape, size_t spansInRow)
+      : run(planar ? shape.height * spansInRow : kInterleavedRun),
         blocks(shape.blocks()),
-        plane(shape.plane()),
-        width(shape.width),
+        height(shape.height),
+        spans(spansInRow),
         offset(region.offset / kFloatBytes),
         itemStep(planar ? region.stride / kFloatBytes : shape.plane() * shape.channels),
         pixelStep(planar ? 1 : shape.channels),
         channelStep(planar ? shape.plane() : 1) {}
 
   size_t workItems(const Shape& shape) const {
-    return groupsOf(shape.batch * shape.plane(), run.value) * run.value * blocks.value;
+    return groupsOf(shape.rows() * spans.value, run.value) * run.value * blocks.value;
   }
 
   Divisor run;
   Divisor blocks;
-  Divisor plane;
-  Divisor width;
+  Divisor height;
+  Divisor spans;
   cl_int offset;
   cl_int itemStep;
   cl_int pixelStep;
@@ -73,32 +74,33 @@ auto normalizationOf(const int* words) {
   return normalization;
 }
 
-size_t pixelsOf(const Region& image) { return static_cast<size_t>(image.width) * image.height; }
-
 }  // namespace
 
-TensorKernels::TensorKernels(const Program& program, bool planar, int groupSize)
+TensorKernels::TensorKernels(const Program& program, bool planar, int groupSize, int span)
     : fromImage_(program.kernel("from_image")),
       elementwise_(program.kernel("elementwise")),
-      groupSize_(groupSize) {
+      groupSize_(groupSize),
+      span_(span) {
   if (!planar) {
     pack_ = program.kernel("pack");
     unpack_ = program.kernel("unpack");
   }
 }
 
-TensorKernels* TensorKernels::create(const Program& program, bool planar, int groupSize) {
-  return new TensorKernels(program, planar, groupSize);
+TensorKernels* TensorKernels::create(const Program& program, bool planar, int groupSize, int span) {
+  return new TensorKernels(program, planar, groupSize, span);
 }
 
 Grid TensorKernels::gridOf(size_t workItems) const {
   return Grid::ofGroups(groupsOf(workItems, groupSize_), groupSize_);
 }
 
+size_t TensorKernels::spansOf(size_t width) const { return groupsOf(width, span_); }
+
 void TensorKernels::pack(Job& job, const Region& floats, bool planar, Memory& tensor,
                          const int* shape) {
   const Shape sizes(shape);
-  const Floats order(floats, planar, sizes);
+  const Floats order(floats, planar, sizes, spansOf(sizes.width));
   job.launch("pack", pack_, gridOf(order.workItems(sizes)), reads(*floats.memory), order,
              writes(tensor), sizes);
 }
@@ -106,37 +108,39 @@ void TensorKernels::pack(Job& job, const Region& floats, bool planar, Memory& te
 void TensorKernels::unpack(Job& job, Memory& tensor, const int* shape, const Region& floats,
                            bool planar) {
   const Shape sizes(shape);
-  const Floats order(floats, planar, sizes);
+  const Floats order(floats, planar, sizes, spansOf(sizes.width));
   job.launch("unpack", unpack_, gridOf(order.workItems(sizes)), reads(tensor), sizes,
              writes(*floats.memory), order);
 }
 
 void TensorKernels::imageToTexels(Job& job, const Region& image, const int* normalization,
                                   Memory& tensor, const int* shape, int item) {
-  job.launch("normalize", fromImage_, gridOf(pixelsOf(image)), reads(image),
-             normalizationOf(normalization), Divisor(image.width), writes(tensor), Shape(shape),
-             item);
+  const size_t spans = spansOf(image.width);
+  job.launch("normalize", fromImage_, gridOf(spans * image.height), reads(image),
+             normalizationOf(normalization), Divisor(spans), writes(tensor), Shape(shape), item);
 }
 
 void TensorKernels::imageToPlanes(Job& job, const Region& image, const int* normalization,
                                   const Region& item) {
-  job.launch("normalize", fromImage_, gridOf(pixelsOf(image)), reads(image),
-             normalizationOf(normalization), Divisor(image.width), writes(item));
+  const size_t spans = spansOf(image.width);
+  job.launch("normalize", fromImage_, gridOf(spans * image.height), reads(image),
+             normalizationOf(normalization), Divisor(spans), writes(item));
 }
 
 void TensorKernels::operateOnTexels(Job& job, int operation, float a, float b, Memory& first,
                                     Memory& second, Memory& result, const int* shape) {
   const Shape sizes(shape);
-  job.launch("element-wise", elementwise_, gridOf(sizes.batch * sizes.plane() * sizes.blocks()),
-             operation, cl_float2{{a, b}}, reads(first), reads(second), writes(result), sizes,
-             Divisor(sizes.width * sizes.blocks()), Divisor(sizes.width));
+  const size_t spans = spansOf(sizes.width);
+  job.launch("element-wise", elementwise_, gridOf(sizes.rows() * sizes.blocks() * spans), operation,
+             cl_float2{{a, b}}, reads(first), reads(second), writes(result), sizes, Divisor(spans),
+             Divisor(sizes.blocks()));
 }
 
 void TensorKernels::operateOnPlanes(Job& job, int operation, float a, float b, const Region& first,
                                     const Region& second, const Region& result) {
-  const size_t quads = groupsOf(result.width, 4);
-  job.launch("element-wise", elementwise_, gridOf(quads * result.height), operation,
-             cl_float2{{a, b}}, reads(first), reads(second), writes(result), Divisor(quads));
+  const size_t spans = spansOf(groupsOf(result.width, 4));
+  job.launch("element-wise", elementwise_, gridOf(spans * result.height), operation,
+             cl_float2{{a, b}}, reads(first), reads(second), writes(result), Divisor(spans));
 }
 
 }  // namespace oclvision

@@ -12,7 +12,7 @@ namespace oclvision {
 // of the struct in kernels/tensor/arithmetic.h.
 class TensorKernels : public Owned {
  public:
-  static TensorKernels* create(const Program& program, bool planar, int groupSize);
+  static TensorKernels* create(const Program& program, bool planar, int groupSize, int span);
 
   // Between an image tensor and floats, which are NCHW with a row for each item, or dense NHWC.
   void pack(Job& job, const Region& floats, bool planar, Memory& tensor, const int* shape);
@@ -29,15 +29,17 @@ class TensorKernels : public Owned {
 
 #ifndef OCLVISION_BINDINGS
  private:
-  TensorKernels(const Program& program, bool planar, int groupSize);
+  TensorKernels(const Program& program, bool planar, int groupSize, int span);
 
   Grid gridOf(size_t workItems) const;
+  size_t spansOf(size_t width) const;
 
   cl::Kernel pack_;
   cl::Kernel unpack_;
   cl::Kernel fromImage_;
   cl::Kernel elementwise_;
   size_t groupSize_;
+  size_t span_;
 #endif
 };
 

@@ -41,13 +41,16 @@ final class TensorPrograms {
   private Resource<TensorKernels> build(Call call, boolean planar, Map<String, Integer> storage) {
     int groupSize =
         Math.min(session.tuning().value("tensor.GROUP_SIZE"), session.device().maxWorkGroupSize());
+    int span = session.tuning().value("tensor.SPAN");
     ProgramSpec spec =
         new ProgramSpec(planar ? "tensor/planar_tensor.cl" : "tensor/image_tensor.cl")
             .defineAll(storage)
-            .define("GROUP_SIZE", groupSize);
+            .define("GROUP_SIZE", groupSize)
+            .define("SPAN", span);
     for (Operation operation : Operation.values()) {
       spec.define("OP_" + operation, operation.code());
     }
-    return call.keep(TensorKernels.create(call.build(spec), planar, groupSize), "tensor kernels");
+    return call.keep(
+        TensorKernels.create(call.build(spec), planar, groupSize, span), "tensor kernels");
   }
 }

@@ -18,6 +18,7 @@ import org.oclvision.DeviceImage;
 import org.oclvision.HostImage;
 import org.oclvision.PixelFormat;
 import org.oclvision.SampleType;
+import org.oclvision.Schedule;
 import org.oclvision.testing.TestDevices;
 import org.oclvision.testing.TestImages;
 import org.testng.annotations.Test;
@@ -151,6 +152,23 @@ public class TensorArithmeticTest {
       grey.write(0, image, Normalization.to(ChannelOrder.GRAY).mean(1));
       assertThat(argb.toArray()).containsExactly(400, 20, 20, 20);
       assertThat(grey.toArray()).containsExactly(9);
+    }
+  }
+
+  @Test(dataProvider = "schedules", dataProviderClass = TestDevices.class)
+  public void eachScheduleCoversLongRows(Schedule schedule) {
+    TensorShape shape = TensorShape.nchw(1, 3, 2, 301);
+    HostImage image = TestImages.noise(301, 2, PixelFormat.RGB8, 1);
+    float[] expected = new float[shape.size()];
+    for (int i = 0; i < expected.length; i++) {
+      expected[i] = 2 * image.sample(i % 301, i / 301 % 2, i / 602) + 1;
+    }
+    for (TensorKind kind : TensorKind.values()) {
+      try (DeviceTensor tensor = kind.allocate(TestDevices.with(schedule), shape)) {
+        tensor.write(0, image, Normalization.to(ChannelOrder.RGB));
+        tensor.apply(UnaryOperation.affine(2, 1));
+        assertThat(nchwOf(tensor)).as("%s", kind).isEqualTo(expected);
+      }
     }
   }
 

@@ -38,6 +38,7 @@ public class TensorStorageTest {
     shapes.add(TensorShape.nchw(1, 1, 1, 1));
     shapes.add(TensorShape.nchw(3, 57, 1, 1));
     shapes.add(TensorShape.nchw(1, 12, 16, 8));
+    shapes.add(TensorShape.nchw(2, 5, 2, 131));
     for (TensorShape shape : shapes) {
       float[] values = noise(shape.size(), shape.channels());
       try (DeviceTensor uploaded = kind.upload(gpu, shape, values);
