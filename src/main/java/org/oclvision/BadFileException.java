@@ -8,7 +8,7 @@ import java.nio.file.Path;
 import org.jspecify.annotations.Nullable;
 
 /** A file cannot be read, written or understood. The message names the file and the cause. */
-public final class BadFileException extends OclVisionException {
+public class BadFileException extends OclVisionException {
   private static final long serialVersionUID = 1;
 
   public BadFileException(Path file, String problem) {

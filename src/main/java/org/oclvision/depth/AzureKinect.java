@@ -102,7 +102,8 @@ public final class AzureKinect {
     if (!List.of("BrownConrady", "Rational6KT").contains(name)) {
       throw model.error("only BrownConrady and Rational6KT are supported, not " + name);
     }
-    // cx, cy, fx, fy, k1 to k6, the centre of distortion, p2, p1.
+    // cx, cy, fx, fy, k1 to k6, the centre of distortion, p2, p1. That centre is zero except in the
+    // deprecated Rational6KT, which OpenCV's model approximates.
     StorageNode parameters = intrinsics.get("ModelParameters");
     double[] p = parameters.numbers();
     if (p.length < 14) {

@@ -9,6 +9,9 @@ import org.oclvision.Lens;
 public final class Calibration {
   static final double MILLIMETRE = 0.001;
 
+  /** A larger shift is taken to have been meant as millimetres. */
+  private static final int MAX_SHIFT_METRES = 2;
+
   private final Camera depth;
   private final Camera color;
   private final Extrinsics depthToColor;
@@ -18,13 +21,10 @@ public final class Calibration {
   /** The colour camera's size is known. */
   Calibration(
       Camera depth, Camera color, Extrinsics depthToColor, double depthShift, double depthUnit) {
-    if (!Float.isFinite((float) depthShift)) {
-      throw new IllegalArgumentException("the depth shift must be finite, not " + depthShift);
-    }
     this.depth = depth;
     this.color = color;
     this.depthToColor = Objects.requireNonNull(depthToColor, "depthToColor");
-    this.depthShift = depthShift;
+    this.depthShift = requireDepthShift(depthShift);
     this.depthUnit = depthUnit;
   }
 
@@ -86,6 +86,15 @@ public final class Calibration {
   /** How many metres one step of 16-bit depth is: 0.001, unless a file says otherwise. */
   public double depthUnit() {
     return depthUnit;
+  }
+
+  static double requireDepthShift(double metres) {
+    if (!(Math.abs(metres) <= MAX_SHIFT_METRES)) {
+      throw new IllegalArgumentException(
+          "the depth shift is at most %s m either way, not %s m"
+              .formatted(MAX_SHIFT_METRES, metres));
+    }
+    return metres;
   }
 
   static double requireDepthUnit(double metres) {

@@ -39,7 +39,8 @@ final class CalibrationEntries {
   void read(StorageNode root) {
     read(root, List.of(String.valueOf(file.path.getFileName())), 0);
     // iai_kinect2 keeps the shift in millimetres.
-    root.find("depthShift").ifPresent(shift -> file.depthShift = shift.number() / 1000);
+    root.find("depthShift")
+        .ifPresent(shift -> file.depthShift = Calibration.requireDepthShift(shift.number() / 1000));
   }
 
   /** {@code outerNames} starts with the most telling one. */

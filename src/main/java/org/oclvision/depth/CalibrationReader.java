@@ -8,6 +8,7 @@ import java.util.Objects;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 import org.oclvision.BadFileException;
+import org.oclvision.depth.MissingChoiceException.Choice;
 
 /**
  * Puts a {@link Calibration} together from files and folders: iai_kinect2's, ROS camera_info with
@@ -58,6 +59,7 @@ public final class CalibrationReader {
    * Reads files, and the files directly inside folders.
    *
    * @throws BadFileException if a file is faulty, or a part is missing or has several candidates
+   * @throws MissingChoiceException if this reader must be told more
    */
   public Calibration read(Path... paths) {
     CalibrationSources sources = CalibrationSources.read(List.of(paths), cameraFiles.values());
@@ -113,7 +115,8 @@ public final class CalibrationReader {
     if (size == null && camera.size() == null && role == Role.COLOR) {
       size = file.usualColorSize;
       if (size == null || camera.conflictWith(size).isPresent()) {
-        throw file.error("it does not say at what size the " + role + " was calibrated; name it");
+        throw sizeIsOpen(
+            role, file, "it does not say at what size the " + role + " was calibrated; name it");
       }
     }
     if (size == null) {
@@ -133,12 +136,20 @@ public final class CalibrationReader {
       throw file.error("it holds several calibrations of the " + role + " for one size; keep one");
     }
     if (size == null) {
-      throw file.error(
+      throw sizeIsOpen(
+          role,
+          file,
           "the %s has several modes; name the size of one: %s".formatted(role, offered));
     }
     if (!offered.contains(size)) {
       throw file.error("the %s has no mode of %s, only %s".formatted(role, size, offered));
     }
     return modes.get(offered.indexOf(size));
+  }
+
+  private static MissingChoiceException sizeIsOpen(
+      Role role, CalibrationFile file, String problem) {
+    return new MissingChoiceException(
+        file.path, role == Role.DEPTH ? Choice.DEPTH_SIZE : Choice.COLOR_SIZE, problem);
   }
 }

@@ -161,7 +161,9 @@ final class CalibrationSources {
   }
 
   private static BadFileException unnamed(CalibrationFile file) {
-    return file.error(
+    return new MissingChoiceException(
+        file.path,
+        MissingChoiceException.Choice.CAMERA,
         "is this the depth or the colour camera? Say which, or put 'depth' or 'color' in its name");
   }
 

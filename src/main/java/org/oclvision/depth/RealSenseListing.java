@@ -8,7 +8,7 @@ import org.oclvision.Lens;
 
 /** Reads what {@code rs-enumerate-devices -c} prints: every mode of every stream. */
 final class RealSenseListing {
-  private static final Pattern MARK = Pattern.compile("Intrinsic of \"");
+  private static final Pattern MARK = Pattern.compile("Intrinsic\\hof\\h\"");
   private static final Pattern SECTION_START = Pattern.compile("(?=Intrinsic of |Extrinsic from )");
   private static final Pattern STREAM = Pattern.compile("Intrinsic of \"(Depth|Color)\"");
   private static final Pattern DEPTH_TO_COLOR =
@@ -22,7 +22,8 @@ final class RealSenseListing {
 
   static void read(String text, CalibrationFile file) {
     file.isFromRealSense = true;
-    for (String section : SECTION_START.split(text, -1)) {
+    // A listing that was copied from a web page has no-break spaces.
+    for (String section : SECTION_START.split(text.replaceAll("\\h", " "), -1)) {
       Matcher stream = STREAM.matcher(section);
       if (stream.lookingAt()) {
         file.add(Role.mentionedIn(stream.group(1)).get(0), cameraOf(section, file));

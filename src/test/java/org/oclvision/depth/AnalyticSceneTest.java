@@ -13,6 +13,7 @@ import java.util.DoubleSummaryStatistics;
 import java.util.List;
 import java.util.Optional;
 import java.util.Random;
+import java.util.stream.IntStream;
 import org.oclvision.Lens;
 import org.oclvision.PixelFormat;
 import org.oclvision.Schedule;
@@ -35,6 +36,27 @@ public class AnalyticSceneTest {
         assertThat(result.errors.getAverage()).isCloseTo(0, within(0.05));
         assertThat(result.sizes.getAverage()).isLessThan(0.4);
       }
+    }
+  }
+
+  @Test(groups = "slow", dataProvider = "schedules", dataProviderClass = TestDevices.class)
+  public void steepPlanesHaveLittleBias(Schedule schedule) {
+    Lens kinect = Lens.of(366, 366, 256, 207, 0.09, -0.27, 0, 0, 0.1);
+    FrameSize kinectSize = new FrameSize(512, 424);
+    FrameSize vga = new FrameSize(640, 480);
+    Lens hd = Lens.of(1060, 1060, 960, 540);
+    Extrinsics motion = Rigs.kinectLike().depthToColor();
+    for (Calibration rig :
+        List.of(
+            Calibration.of(kinect, kinectSize, hd, new FrameSize(1920, 1080), motion),
+            Calibration.of(
+                kinect, kinectSize, hd.scaled(0.5, 0.5), new FrameSize(960, 540), motion),
+            Calibration.of(
+                Lens.of(580, 580, 320, 240), vga, Lens.of(525, 525, 320, 240), vga, motion))) {
+      assertThat(biasOn(schedule, Scene.plane(1.2, 1, 0), rig)).isCloseTo(0, within(0.05));
+      assertThat(biasOn(schedule, Scene.plane(1.2, 0.7, 0.7), rig)).isCloseTo(0, within(0.05));
+      assertThat(biasOn(schedule, Scene.plane(1.2, 0, -1.73), rig))
+          .isCloseTo(0, within(rig.colorSize().width() == 1920 ? 0.02 : 0.45));
     }
   }
 
@@ -131,6 +153,17 @@ public class AnalyticSceneTest {
     Comparison result = new Comparison(schedule, rig, Scene.plane(1, 0.6, 0.2), GRAY16);
     result.assertComplete(8000);
     assertThat(result.errors.getAverage()).isCloseTo(0, within(0.2));
+  }
+
+  /** The mean signed error in millimetres, within a Kinect's range. */
+  private static double biasOn(Schedule schedule, Scene scene, Calibration rig) {
+    double[] got = Rigs.metres(Rigs.register(schedule, rig, Rigs.measure(scene, rig, GRAY16)));
+    double[] truth = scene.render(rig.colorLens(), rig.colorSize(), rig.depthToColor().inverse());
+    return IntStream.range(0, got.length)
+        .filter(i -> got[i] > 0 && truth[i] > 0 && truth[i] < 4.5)
+        .mapToDouble(i -> 1000 * (got[i] - truth[i]))
+        .average()
+        .orElseThrow();
   }
 
   private static Lens lens(Random random) {

@@ -151,6 +151,7 @@ public class CalibrationReaderTest {
     for (Path file : TextFiles.asPeopleSave(REALSENSE_JSON)) {
       assertThat(assertIsTheRig(Calibration.read(file)).depthUnit()).isEqualTo(0.00025);
     }
+    assertIsTheRig(Calibration.read(write("rig.json", "// A D435\n" + REALSENSE_JSON)));
     assertRefused(
         write("rig.json", REALSENSE_JSON.replace("brown_conrady", "kannala_brandt4")), "kannala");
   }
@@ -184,6 +185,8 @@ public class CalibrationReaderTest {
     for (Path file : TextFiles.asPeopleSave(listing)) {
       assertIsTheRig(Calibration.reader().depthSize(DEPTH_SIZE).read(file));
     }
+    Path pasted = write("pasted.txt", listing.replace(' ', '\u00a0'));
+    assertIsTheRig(Calibration.reader().depthSize(DEPTH_SIZE).read(pasted));
     assertRefused(
         write("all.txt", listing), "several modes; name the size of one: [256x212, 512x424]");
     assertRefused(write("all.txt", listing.replace("PPY", "PPZ")), "'PPY' is missing");

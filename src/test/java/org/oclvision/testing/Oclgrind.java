@@ -26,14 +26,23 @@ public final class Oclgrind {
    * the simulator with the GPU schedule. Fails if the class throws or Oclgrind reports anything.
    */
   public static String run(Class<?> main, String... arguments) {
+    return run(new ChildJvm(main), arguments);
+  }
+
+  /** For kernels whose functions return structs: inlined, they use an intrinsic that it lacks. */
+  public static String runWithoutInlining(Class<?> main, String... arguments) {
+    String options = "-Dalways_inline=noinline -fno-inline";
+    return run(new ChildJvm(main).environment("OCLGRIND_BUILD_OPTIONS", options), arguments);
+  }
+
+  private static String run(ChildJvm jvm, String... arguments) {
     if (!isInstalled()) {
       throw SharedData.missing("oclgrind is not on PATH; ./test.sh --full installs it");
     }
     try (TempFolder folder = new TempFolder()) {
       Path log = Files.createFile(folder.resolve("oclgrind.log"));
       ChildJvm child =
-          new ChildJvm(main)
-              .under(List.of("oclgrind", "--data-races", "--max-errors", "5"))
+          jvm.under(List.of("oclgrind", "--data-races", "--max-errors", "5"))
               .environment("OCLGRIND_LOG", log.toString())
               .environment("OCLGRIND_LOCAL_MEM_SIZE", Integer.toString(LOCAL_MEMORY_BYTES))
               .environment("OCLVISION_DEVICE", "Oclgrind")

@@ -11,7 +11,7 @@ public final class FileStorage {
   public static final int MAX_BYTES = 256 << 20;
 
   private static final Pattern XML_START = Pattern.compile("\\s*+<");
-  private static final Pattern JSON_START = Pattern.compile("\\s*+\\{");
+  private static final Pattern JSON_START = Pattern.compile("(?:\\s*+//.*+)*+\\s*+\\{");
 
   private FileStorage() {}
 
