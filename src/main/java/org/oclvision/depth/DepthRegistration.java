@@ -270,6 +270,10 @@ public final class DepthRegistration implements AutoCloseable {
     int height = outputSize.height();
     session.requireAllocatable(DepthKernels.cellBytes(width, height), "the z-buffer");
     Tuning tuning = session.tuning();
+    if (tuning.of("depth").values().stream().anyMatch(value -> value < 1)) {
+      throw new IllegalArgumentException(
+          "depth's tile sizes must be positive: " + tuning.of("depth"));
+    }
     ProgramSpec spec =
         new ProgramSpec("depth/depth.cl")
             .define("FLOAT_DEPTH", type == SampleType.FLOAT32)

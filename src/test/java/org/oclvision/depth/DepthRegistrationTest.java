@@ -13,6 +13,7 @@ import static org.oclvision.depth.Rigs.wall;
 import java.util.Arrays;
 import java.util.Random;
 import org.oclvision.Accelerator;
+import org.oclvision.AcceleratorOptions;
 import org.oclvision.DeviceImage;
 import org.oclvision.HostImage;
 import org.oclvision.Lens;
@@ -157,6 +158,29 @@ public class DepthRegistrationTest {
       assertThat(values(onDevice.download())).isEqualTo(values(expected));
       registration.register(depth, depth);
       assertThat(values(large)).isEqualTo(values(expected));
+    }
+  }
+
+  @Test(groups = "slow", dataProvider = "schedules", dataProviderClass = TestDevices.class)
+  public void tileSizesDoNotChangeTheResult(Schedule schedule) {
+    Calibration rig = Rigs.kinectLike();
+    HostImage depth =
+        Rigs.measure(Scene.sphere(0, 0, 0.5, 0.1).and(Scene.plane(2, 0.3, 0)), rig, GRAY16);
+    AcceleratorOptions tuned =
+        AcceleratorOptions.builder()
+            .schedule(schedule)
+            .tune("depth.GROUP_COLUMNS", 16)
+            .tune("depth.GROUP_ROWS", 4)
+            .tune("depth.ROWS_PER_ITEM", 3)
+            .build();
+    try (Accelerator device = Accelerator.open(tuned)) {
+      assertThat(values(DepthRegistration.create(device, rig).register(depth)))
+          .isEqualTo(values(register(schedule, rig, depth)));
+    }
+    try (Accelerator device =
+        Accelerator.open(tuned.toBuilder().tune("depth.ROWS_PER_ITEM", 0).build())) {
+      assertThatIllegalArgumentException()
+          .isThrownBy(() -> DepthRegistration.create(device, rig).register(depth));
     }
   }
 
