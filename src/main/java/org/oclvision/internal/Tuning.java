@@ -8,6 +8,7 @@ import java.util.Map;
 import java.util.Properties;
 import java.util.SortedMap;
 import java.util.TreeMap;
+import org.bytedeco.opencl.global.OpenCL;
 import org.oclvision.AcceleratorOptions;
 import org.oclvision.ComputeDevice;
 import org.oclvision.DeviceKind;
@@ -18,12 +19,16 @@ import org.oclvision.internal.bindings.Native;
 public final class Tuning {
   private static final int COMPUTE_CAPABILITY_MAJOR_NV = 0x4000;
   private static final int AMPERE = 8;
+  private static final int HOPPER = 9;
+  private static final int HOPPER_LOCAL_BYTES = 227 << 10;
 
+  private final ComputeDevice device;
   private final Schedule schedule;
   private final boolean worksInHostMemory;
   private final SortedMap<String, Integer> values = new TreeMap<>();
 
   Tuning(ComputeDevice device, AcceleratorOptions options) {
+    this.device = device;
     Schedule own = scheduleOf(device);
     schedule = options.schedule().orElse(own);
     if (schedule == Schedule.NVIDIA && own != Schedule.NVIDIA) {
@@ -66,6 +71,17 @@ public final class Tuning {
     return own;
   }
 
+  /** How many floats the device's own vector registers hold. */
+  public int floatsPerVector() {
+    return (int) Native.deviceNumber(device.index(), OpenCL.CL_DEVICE_NATIVE_VECTOR_WIDTH_FLOAT);
+  }
+
+  /** The most that a kernel's own local arrays may take. Hopper's driver allows more than it says. */
+  public long declarableLocalBytes() {
+    boolean hopper = schedule == Schedule.NVIDIA && computeCapability(device) == HOPPER;
+    return hopper ? HOPPER_LOCAL_BYTES : device.localMemoryBytes();
+  }
+
   boolean worksInHostMemory() {
     return worksInHostMemory;
   }
@@ -84,6 +100,10 @@ public final class Tuning {
     }
   }
 
+  private static long computeCapability(ComputeDevice device) {
+    return Native.deviceNumber(device.index(), COMPUTE_CAPABILITY_MAJOR_NV);
+  }
+
   private static Schedule scheduleOf(ComputeDevice device) {
     if (device.kind() == DeviceKind.CPU || device.kind() == DeviceKind.FPGA) {
       return Schedule.CPU;
@@ -91,7 +111,7 @@ public final class Tuning {
     // Other drivers for NVIDIA's hardware, such as Mesa's, take no PTX.
     boolean takesOurPtx =
         device.platform().equals("NVIDIA CUDA")
-            && Native.deviceNumber(device.index(), COMPUTE_CAPABILITY_MAJOR_NV) >= AMPERE;
+            && computeCapability(device) >= AMPERE;
     return takesOurPtx ? Schedule.NVIDIA : Schedule.GPU;
   }
 }

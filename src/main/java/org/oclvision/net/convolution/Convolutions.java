@@ -1,21 +1,15 @@
 package org.oclvision.net.convolution;
 
 import java.util.List;
-import java.util.stream.IntStream;
-import org.jspecify.annotations.Nullable;
-import org.oclvision.net.graph.Filter;
-import org.oclvision.net.launch.Buffer;
-import org.oclvision.net.launch.ChannelVectors;
-import org.oclvision.net.launch.Grid;
+import org.oclvision.Schedule;
+import org.oclvision.net.graph.Window;
+import org.oclvision.net.launch.Geometry;
 import org.oclvision.net.launch.Launches;
-import org.oclvision.net.launch.Slot;
 
 /** Chooses the launches of convolutions. */
 public final class Convolutions {
-  private static final int GROUP_SIZE = 64;
-
-  /** As in kernels/net/convolution/plain.cl. */
-  private static final int RUN = 4;
+  /** Most drivers take no more work-groups than this down a launch. */
+  private static final int MOST_MEMBERS = 65_535;
 
   private Convolutions() {}
 
@@ -24,34 +18,22 @@ public final class Convolutions {
    * channels, the channels of each input, the activation's kind, and which residuals they have.
    */
   public static void plan(List<Convolution> siblings, Launches launches) {
-    siblings.forEach(convolution -> planPlain(convolution, launches));
+    Geometry geometry = simplest(siblings.get(0).geometry());
+    List<Member> all = siblings.stream().flatMap(layer -> Member.of(layer).stream()).toList();
+    for (int first = 0; first < all.size(); first += MOST_MEMBERS) {
+      List<Member> members = all.subList(first, Math.min(all.size(), first + MOST_MEMBERS));
+      if (launches.tuning().schedule() == Schedule.CPU) {
+        Runs.plan(geometry, members, launches);
+      } else {
+        new Tiles(geometry, members, launches).plan();
+      }
+    }
   }
 
-  private static void planPlain(Convolution convolution, Launches launches) {
-    Filter filter = convolution.filter();
-    Slot output = convolution.output();
-    int runs = (convolution.geometry().outputPixels() + RUN - 1) / RUN;
-    int[] inputs =
-        convolution.inputs().stream().flatMapToInt(slot -> IntStream.of(slot.toWords())).toArray();
-    launches.add(
-        launches.program("convolution/plain.cl"),
-        "convolve",
-        Grid.covering(runs * (output.paddedChannels() / Slot.VECTOR), GROUP_SIZE),
-        Buffer.ARENA,
-        convolution.geometry().toWords(),
-        launches.table(inputs),
-        convolution.inputs().size(),
-        filter.groups(),
-        ChannelVectors.weights(launches, filter),
-        ChannelVectors.bias(launches, filter),
-        wordsOf(convolution.residual()),
-        convolution.activation().toWords(),
-        ChannelVectors.slopes(launches, convolution.activation(), output.channels()),
-        wordsOf(convolution.lateResidual()),
-        output.toWords());
-  }
-
-  private static int[] wordsOf(@Nullable Slot slot) {
-    return (slot == null ? new Slot(0, 0, 0) : slot).toWords();
+  /** Where pixels do not meet, the whole batch is one long row, which tiles without waste. */
+  private static Geometry simplest(Geometry geometry) {
+    boolean pointwise = geometry.rows().equals(Window.POINT) && geometry.columns().equals(Window.POINT);
+    int pixels = geometry.outputPixels();
+    return pointwise ? new Geometry(1, 1, pixels, 1, pixels, Window.POINT, Window.POINT) : geometry;
   }
 }

@@ -1,0 +1,153 @@
+package org.oclvision.net.convolution;
+
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import org.oclvision.net.convolution.Member.Share;
+import org.oclvision.net.graph.Filter;
+import org.oclvision.net.launch.Buffer;
+import org.oclvision.net.launch.Launches;
+import org.oclvision.net.launch.Slot;
+
+/**
+ * The weights, biases and slopes of a launch's members, in blocks of output channels. Each member
+ * has as much room as the largest needs, and zeros fill the rest.
+ */
+final class PackedConstants {
+  /** The order within one block's weights. */
+  sealed interface Order {
+    /** How many input channels a slot counts for. */
+    int room(int channels);
+
+    int index(int tap, int taps, int input, int inputs, int output, int block);
+  }
+
+  /** [tap][input][output]. */
+  record ByTap() implements Order {
+    @Override
+    public int room(int channels) {
+      return channels;
+    }
+
+    @Override
+    public int index(int tap, int taps, int input, int inputs, int output, int block) {
+      return (tap * inputs + input) * block + output;
+    }
+  }
+
+  /** [input / perQuad][tap][output][input % perQuad]. */
+  record ByQuad(int perQuad) implements Order {
+    @Override
+    public int room(int channels) {
+      return Slot.padded(channels);
+    }
+
+    @Override
+    public int index(int tap, int taps, int input, int inputs, int output, int block) {
+      return ((input / perQuad * taps + tap) * block + output) * perQuad + input % perQuad;
+    }
+  }
+
+  private record Key(String contents, List<Share> shares, Order order, int block) {}
+
+  private final List<Share> shares;
+  private final Order order;
+  private final int block;
+  private final int blocks;
+  private final int depth;
+  private final int taps;
+
+  PackedConstants(List<Member> members, Order order, int block) {
+    this.shares = members.stream().map(Member::share).toList();
+    this.order = order;
+    this.block = block;
+
+    blocks = Cut.ceilDiv(shares.stream().mapToInt(Share::outputs).max().orElseThrow(), block);
+    depth = shares.stream().mapToInt(this::inputsOf).max().orElseThrow();
+    taps = shares.get(0).filter().stored().shape().count(2, 4);
+  }
+
+  int blocks() {
+    return blocks;
+  }
+
+  /** The input channels that a block has room for. */
+  int depth() {
+    return depth;
+  }
+
+  Buffer floatWeights(Launches launches) {
+    return launches.floats(key("floats"), this::packWeights);
+  }
+
+  Buffer halfWeights(Launches launches) {
+    return launches.halves(key("halves"), () -> Halves.of(packWeights()));
+  }
+
+  /** For each block its biases, and then its slopes. */
+  Buffer biasesAndSlopes(Launches launches) {
+    return launches.floats(key("biases"), this::packBiasesAndSlopes);
+  }
+
+  private Key key(String contents) {
+    return new Key(contents, shares, order, block);
+  }
+
+  private int inputsOf(Share share) {
+    return share.inputChannels().stream().mapToInt(order::room).sum();
+  }
+
+  private float[] packWeights() {
+    int blockSize = Math.multiplyExact(block * taps, depth);
+    float[] packed = new float[Math.multiplyExact(shares.size() * blocks, blockSize)];
+    Map<Filter, float[]> weights = new HashMap<>();
+    for (int member = 0; member < shares.size(); member++) {
+      Share share = shares.get(member);
+      Filter filter = share.filter();
+      float[] source = weights.computeIfAbsent(filter, Filter::weights);
+      int groupInputs = filter.inputs() / filter.groups();
+      int groupOutputs = filter.outputs() / filter.groups();
+      int[] starts = inputStarts(share);
+      int tapStep = order.index(1, taps, 0, inputsOf(share), 0, block);
+      for (int output = 0; output < share.outputs(); output++) {
+        int channel = share.firstOutput() + output;
+        int firstInput = channel / groupOutputs * groupInputs - share.firstInput();
+        int start = (member * blocks + output / block) * blockSize + order.index(0, taps, 0, 0, output % block, block);
+        for (int input = 0, next = channel * groupInputs * taps; input < groupInputs; input++) {
+          for (int tap = 0; tap < taps; tap++) {
+            packed[start + starts[firstInput + input] + tap * tapStep] = source[next++];
+          }
+        }
+      }
+    }
+    return packed;
+  }
+
+  /** Where in a block each input channel's first weight goes. */
+  private int[] inputStarts(Share share) {
+    int inputs = inputsOf(share);
+    int[] starts = new int[inputs];
+    int next = 0;
+    int slotStart = 0;
+    for (int channels : share.inputChannels()) {
+      for (int channel = 0; channel < channels; channel++) {
+        starts[next++] = order.index(0, taps, slotStart + channel, inputs, 0, block);
+      }
+      slotStart += order.room(channels);
+    }
+    return starts;
+  }
+
+  private float[] packBiasesAndSlopes() {
+    float[] packed = new float[shares.size() * blocks * 2 * block];
+    for (int member = 0; member < shares.size(); member++) {
+      Share share = shares.get(member);
+      for (int output = 0; output < share.outputs(); output++) {
+        int at = (member * blocks + output / block) * 2 * block + output % block;
+        packed[at] = share.filter().bias().get(share.firstOutput() + output);
+        packed[at + block] = share.activation().slope(share.firstOutput() + output);
+      }
+    }
+    return packed;
+  }
+}

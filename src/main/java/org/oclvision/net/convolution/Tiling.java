@@ -1,0 +1,72 @@
+package org.oclvision.net.convolution;
+
+import static org.oclvision.net.convolution.Cut.ceilDiv;
+
+import java.util.Comparator;
+import java.util.Optional;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import org.oclvision.net.launch.Geometry;
+
+/** A convolution's output cut into tiles of one shape, and its taps into windows. */
+record Tiling(Tile tile, Cut y, Cut x) {
+  /** Keeps the kernel's division by multiplying exact. */
+  private static final int MOST_CELLS = 1024;
+
+  /** Keeps the unrolled code small. */
+  private static final int MOST_COLUMNS = 16;
+
+  /** The best tiling for each window that fits. A window is whole rows of taps, or one tap. */
+  static Stream<Tiling> candidates(Tile tile, Geometry geometry) {
+    int rows = geometry.rows().kernel();
+    int columns = geometry.columns().kernel();
+    Stream<Optional<Tiling>> ofRows =
+        IntStream.rangeClosed(1, columns <= MOST_COLUMNS ? Math.min(rows, MOST_COLUMNS) : 0)
+            .filter(taps -> rows % taps == 0)
+            .mapToObj(taps -> fewestTiles(tile, geometry, taps, columns));
+    return Stream.concat(ofRows, Stream.of(fewestTiles(tile, geometry, 1, 1)))
+        .flatMap(Optional::stream);
+  }
+
+  int tiles() {
+    return y.tiles() * x.tiles();
+  }
+
+  int taps() {
+    return y.taps() * x.taps();
+  }
+
+  int windows() {
+    return y.windows() * x.windows();
+  }
+
+  int cells() {
+    return y.cells() * x.cells();
+  }
+
+  /** The Tiling of kernels/net/convolution/tile.h. */
+  int[] toWords(int quads, int blocks) {
+    IntStream rest = IntStream.of(ceilDiv(1 << 20, x.tile()), ceilDiv(1 << 20, x.cells()), quads, blocks);
+    return IntStream.concat(IntStream.concat(y.words(), x.words()), rest).toArray();
+  }
+
+  private static Optional<Tiling> fewestTiles(Tile tile, Geometry geometry, int rows, int columns) {
+    Cut down = Cut.of(geometry.inputHeight(), geometry.outputHeight(), geometry.rows(), rows);
+    Cut across = Cut.of(geometry.inputWidth(), geometry.outputWidth(), geometry.columns(), columns);
+    int cells = Math.min(MOST_CELLS, tile.cellsBeside(rows * columns));
+    int widest = Math.min(Math.min(tile.pixels(), across.output()), across.largestTileWithin(cells));
+    Stream.Builder<Tiling> tilings = Stream.builder();
+    for (int width = widest; width > 0; ) {
+      Cut x = across.withTilesUpTo(width);
+      int height = Math.min(tile.pixels() / x.tile(), down.largestTileWithin(cells / x.cells()));
+      if (height > 0) {
+        tilings.add(new Tiling(tile, down.withTilesUpTo(height), x));
+      }
+      width = x.tile() - 1;
+    }
+    // A larger halo costs too, and so do rows that break up the eight pixels of one local read.
+    return tilings
+        .build()
+        .min(Comparator.comparingDouble(t -> t.tiles() * (8.0 * tile.pixels() + t.cells() + (t.x.tile() % 8 == 0 ? 0 : 2 * t.y.tile()))));
+  }
+}

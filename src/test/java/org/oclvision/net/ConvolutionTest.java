@@ -1,0 +1,102 @@
+package org.oclvision.net;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import java.util.ArrayList;
+import java.util.List;
+import java.util.stream.IntStream;
+import org.oclvision.Accelerator;
+import org.oclvision.AcceleratorOptions;
+import org.oclvision.Schedule;
+import org.oclvision.net.seeded.NetText;
+import org.oclvision.tensor.Precision;
+import org.oclvision.testing.Oclgrind;
+import org.oclvision.testing.TestDevices;
+import org.testng.annotations.DataProvider;
+import org.testng.annotations.Test;
+
+/** Convolutions of awkward shapes, against OpenCV. */
+public class ConvolutionTest {
+  /** What float32 sums of this length give; TF32 alone would give 3e-4. */
+  private static final double FLOAT_ACCURACY = 3e-6;
+
+  /** At least as many as any schedule has. */
+  private static final int TILES = 10;
+
+  private final NetText net = new NetText();
+  private final List<String> layers = new ArrayList<>();
+
+  public ConvolutionTest() {
+    String image = net.input("image", List.of(2, 3, 23, 37));
+    String a = checked(net.activate(net.convolve("a", image, 19, 3), "PReLU"));
+    String b = checked(net.convolve("b", image, 70, 3));
+    String joined = net.join("joined", a, b, a);
+    String left = checked(net.convolve("left", joined, 40, 3));
+    checked(net.convolve("right", joined, 40, 3));
+    checked(net.convolve("wide", joined, 133, 1));
+    checked(net.convolve("strided", left, 9, 3, 2, 1, 1));
+    checked(net.convolve("dilated", left, 33, 3, 1, 12, 1));
+    checked(net.convolve("even groups", left, 80, 3, 1, 1, 5));
+    checked(net.convolve("odd groups", left, 30, 1, 3, 1, 10));
+    String inner = net.convolve("inner", left, 40, 3);
+    checked(net.activate(net.layer("sum", "Eltwise", "", List.of(inner, left)), "ReLU"));
+  }
+
+  @Test(dataProvider = "schedules", dataProviderClass = TestDevices.class)
+  public void areAsAccurateAsFloats(Schedule schedule) {
+    assertAccurate(TestDevices.with(schedule), 2, 23, 37);
+    assertAccurate(TestDevices.with(schedule), 1, 1, 1);
+  }
+
+  @Test(dataProvider = "schedules", dataProviderClass = TestDevices.class, groups = "slow")
+  public void takeLargeAndUnevenFilters(Schedule schedule) {
+    NetText other = new NetText();
+    String image = other.input("image", List.of(1, 11, 45, 50));
+    String uneven = "convolution_param { num_output: 5 kernel_h: 2 kernel_w: 19 stride_h: 3 stride_w: 1 pad_h: 4 pad_w: 0 }";
+    List<String> outputs =
+        List.of(
+            other.convolve("seven", image, 64, 7),
+            other.convolve("eleven", image, 24, 11, 4, 1, 1),
+            other.layer("uneven", "Convolution", uneven, List.of(image)));
+    double[] distances = ModelFile.seeded(other).assertAgrees(TestDevices.with(schedule), Tensor.noise(1, 11, 45, 50), outputs);
+    assertThat(distances[Precision.FLOAT32.ordinal()]).isLessThan(FLOAT_ACCURACY);
+  }
+
+  @DataProvider
+  public Object[] tiles() {
+    return IntStream.range(0, TestDevices.best().schedule() == Schedule.NVIDIA ? TILES : 4).boxed().toArray();
+  }
+
+  @Test(dataProvider = "tiles", groups = "slow")
+  public void everyTileAgrees(int tile) {
+    Schedule schedule = TestDevices.best().schedule() == Schedule.NVIDIA ? Schedule.NVIDIA : Schedule.GPU;
+    try (Accelerator forced =
+        Accelerator.open(AcceleratorOptions.builder().schedule(schedule).tune("convolution.TILE", tile).build())) {
+      assertAccurate(forced, 2, 23, 37);
+    }
+  }
+
+  @Test(groups = "slow")
+  public void haveNoRacesAndStayInBounds() {
+    assertThat(Oclgrind.run(ConvolutionTest.class)).contains("agrees");
+  }
+
+  public static void main(String[] arguments) {
+    NetText small = new NetText();
+    String first = small.convolve("first", small.input("image", List.of(1, 3, 5, 9)), 12, 3);
+    String second = small.convolve("second", small.join("twice", first, first), 35, 1);
+    ModelFile.seeded(small).assertAgrees(TestDevices.best(), Tensor.noise(1, 3, 5, 9), List.of(second));
+    System.out.println("agrees");
+  }
+
+  private void assertAccurate(Accelerator accelerator, int batch, int height, int width) {
+    double[] distances = ModelFile.seeded(net).assertAgrees(accelerator, Tensor.noise(batch, 3, height, width), layers);
+    assertThat(distances[Precision.FLOAT32.ordinal()]).isLessThan(FLOAT_ACCURACY);
+  }
+
+  /** OpenCV names the layer, and we the blob, so a copy stands for both. */
+  private String checked(String blob) {
+    layers.add(net.layer(blob + " result", "Power", "power_param { scale: 2 }", List.of(blob)));
+    return blob;
+  }
+}
