@@ -1,41 +1,6 @@
-// Convolution on a CPU. The sums of RUN consecutive pixels and one block of channels stay in
-// registers, and a work-item takes a block's weights over several runs while they are in the cache.
-#include "net/convolution/ending.h"
-
-#define BLOCK (16 * VECTORS)
-
-typedef struct {
-  float16 vector[RUN][VECTORS];
-} Sums;
-
-// Adds `count` input channels, a multiple of 8 unless they are the last of their slot.
-INLINE void add_channels(Sums* sums, global const element* const* pixels, int count,
-                         global const float16* weights) {
-#if HALF
-  for (int first = 0; first < count; first += 8) {
-    float values[RUN][8];
-    UNROLL
-    for (int p = 0; p < RUN; p++) {
-      vstore8(load8(pixels[p] + first), 0, values[p]);
-    }
-#define VALUE(p, c) values[p][(c)-first]
-    for (int c = first; c < min(count, first + 8); c++) {
-#else
-  {
-#define VALUE(p, c) pixels[p][c]
-#pragma unroll 2
-    for (int c = 0; c < count; c++) {
-#endif
-      UNROLL
-      for (int p = 0; p < RUN; p++) {
-        UNROLL
-        for (int v = 0; v < VECTORS; v++) {
-          sums->vector[p][v] += VALUE(p, c) * weights[c * VECTORS + v];
-        }
-      }
-    }
-  }
-}
+// Convolution on a CPU. A work-item takes one block's weights over several runs of consecutive
+// pixels, while they are in the cache.
+#include "net/convolution/run_sums.h"
 
 // `zeros` stands in for the pixels of the padding.
 INLINE void add_taps(Sums* sums, global const element* arena, Geometry g, int first_pixel,
@@ -73,15 +38,15 @@ INLINE void add_taps(Sums* sums, global const element* arena, Geometry g, int fi
   }
 }
 
-// The second dimension counts the members. For each, the table has an Ending and then the inputs.
+// The second dimension counts the members.
 // Weights are [member][block][tap][input channel][output channel], with room for `depth` inputs.
 kernel void convolve_runs(global element* arena, Geometry g, int item_pixels, int blocks, int depth,
                           int input_count, global const int* table, global const element* zeros,
                           global const float16* weights, global const float16* constants) {
   const int member = get_global_id(1);
-  table += member * (sizeof(Ending) + input_count * sizeof(Slot)) / sizeof(int);
-  const Ending ending = *(global const Ending*)table;
-  global const Slot* inputs = (global const Slot*)(table + sizeof(Ending) / sizeof(int));
+  global const Ending* entry = ending_of(table, member, input_count);
+  const Ending ending = *entry;
+  global const Slot* inputs = (global const Slot*)(entry + 1);
   const int first_channel = get_global_id(0) % blocks * BLOCK;
   const int channels = min(BLOCK, ending.output.channels - first_channel);
   const size_t block = member * blocks + get_global_id(0) % blocks;

@@ -36,6 +36,7 @@ public class ConvolutionTest {
     checked(net.convolve("wide", joined, 133, 1));
     checked(net.convolve("strided", left, 9, 3, 2, 1, 1));
     checked(net.convolve("dilated", left, 33, 3, 1, 12, 1));
+    checked(net.convolve("spread", left, 70, 3, 1, 2, 1));
     checked(net.convolve("even groups", left, 80, 3, 1, 1, 5));
     checked(net.convolve("odd groups", left, 30, 1, 3, 1, 10));
     String inner = net.convolve("inner", left, 40, 3);

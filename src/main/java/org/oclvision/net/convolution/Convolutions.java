@@ -23,7 +23,7 @@ public final class Convolutions {
     for (int first = 0; first < all.size(); first += MOST_MEMBERS) {
       List<Member> members = all.subList(first, Math.min(all.size(), first + MOST_MEMBERS));
       if (launches.tuning().schedule() == Schedule.CPU) {
-        Runs.plan(geometry, members, launches);
+        new Runs(geometry, members, launches).plan();
       } else {
         new Tiles(geometry, members, launches).plan();
       }

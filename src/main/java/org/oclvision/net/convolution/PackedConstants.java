@@ -7,64 +7,29 @@ import org.oclvision.net.convolution.Member.Share;
 import org.oclvision.net.graph.Filter;
 import org.oclvision.net.launch.Buffer;
 import org.oclvision.net.launch.Launches;
-import org.oclvision.net.launch.Slot;
 
 /**
  * The weights, biases and slopes of a launch's members, in blocks of output channels. Each member
  * has as much room as the largest needs, and zeros fill the rest.
  */
 final class PackedConstants {
-  /** The order within one block's weights. */
-  sealed interface Order {
-    /** How many input channels a slot counts for. */
-    int room(int channels);
-
-    int index(int tap, int taps, int input, int inputs, int output, int block);
-  }
-
-  /** [tap][input][output]. */
-  record ByTap() implements Order {
-    @Override
-    public int room(int channels) {
-      return channels;
-    }
-
-    @Override
-    public int index(int tap, int taps, int input, int inputs, int output, int block) {
-      return (tap * inputs + input) * block + output;
-    }
-  }
-
-  /** [input / perQuad][tap][output][input % perQuad]. */
-  record ByQuad(int perQuad) implements Order {
-    @Override
-    public int room(int channels) {
-      return Slot.padded(channels);
-    }
-
-    @Override
-    public int index(int tap, int taps, int input, int inputs, int output, int block) {
-      return ((input / perQuad * taps + tap) * block + output) * perQuad + input % perQuad;
-    }
-  }
-
-  private record Key(String contents, List<Share> shares, Order order, int block) {}
+  private record Key(String contents, List<Share> shares, WeightOrder order, int block) {}
 
   private final List<Share> shares;
-  private final Order order;
+  private final WeightOrder order;
   private final int block;
   private final int blocks;
   private final int depth;
   private final int taps;
 
-  PackedConstants(List<Member> members, Order order, int block) {
+  PackedConstants(List<Member> members, WeightOrder order, int block) {
     this.shares = members.stream().map(Member::share).toList();
     this.order = order;
     this.block = block;
 
     blocks = Cut.ceilDiv(shares.stream().mapToInt(Share::outputs).max().orElseThrow(), block);
     depth = shares.stream().mapToInt(this::inputsOf).max().orElseThrow();
-    taps = shares.get(0).filter().stored().shape().count(2, 4);
+    taps = order.taps(shares.get(0).filter());
   }
 
   int blocks() {
@@ -104,7 +69,7 @@ final class PackedConstants {
     for (int member = 0; member < shares.size(); member++) {
       Share share = shares.get(member);
       Filter filter = share.filter();
-      float[] source = weights.computeIfAbsent(filter, Filter::weights);
+      float[] source = weights.computeIfAbsent(filter, order::weights);
       int groupInputs = filter.inputs() / filter.groups();
       int groupOutputs = filter.outputs() / filter.groups();
       int[] starts = inputStarts(share);

@@ -4,32 +4,57 @@ import static org.oclvision.net.convolution.Cut.ceilDiv;
 
 import java.util.List;
 import java.util.stream.IntStream;
+import org.oclvision.internal.ProgramSpec;
 import org.oclvision.net.launch.Buffer;
 import org.oclvision.net.launch.Geometry;
 import org.oclvision.net.launch.Grid;
 import org.oclvision.net.launch.Launches;
 import org.oclvision.net.launch.Slot;
 
-/** Launches kernels/net/convolution/runs.cl, the CPU's schedule. */
+/** Launches the CPU's schedules: runs.cl and winograd.cl of kernels/net/convolution. */
 final class Runs {
   private static final int VECTOR = 16;
   private static final int RUN = 6;
   private static final int ITEMS_PER_CORE = 8;
 
-  private Runs() {}
+  private final Geometry geometry;
+  private final List<Member> members;
+  private final Launches launches;
+  private final int vectors;
+  private final int inputs;
 
-  static void plan(Geometry geometry, List<Member> members, Launches launches) {
+  Runs(Geometry geometry, List<Member> members, Launches launches) {
+    this.geometry = geometry;
+    this.members = members;
+    this.launches = launches;
     // Sums fill three quarters of the registers: 32 wide ones with AVX-512, and else 16 of half.
     int most = launches.tuning().floatsPerVector() >= VECTOR ? 4 : 1;
-    int vectors = Math.min(most, Integer.highestOneBit(2 * ceilDiv(members.get(0).outputs(), VECTOR) - 1));
-    var packed = new PackedConstants(members, new PackedConstants.ByTap(), vectors * VECTOR);
-    int inputs = members.stream().mapToInt(member -> member.inputs().size()).max().orElseThrow();
+    int needed = ceilDiv(members.get(0).outputs(), VECTOR);
+    vectors = Math.min(most, Integer.highestOneBit(2 * needed - 1));
+    inputs = members.stream().mapToInt(member -> member.inputs().size()).max().orElseThrow();
+  }
 
+  void plan() {
+    Member first = members.get(0);
+    int channels = Math.min(first.outputs(), first.inputs().stream().mapToInt(Slot::channels).sum());
+    // With few tiles to a core, reading four times the weights costs more than is saved.
+    if (!launches.half()
+        && channels >= launches.tuning().value("convolution.WINOGRAD_CHANNELS")
+        && Winograd.suits(geometry)
+        && Winograd.tiles(geometry) * members.size() >= 2L * RUN * cores()) {
+      planWinograd();
+    } else {
+      planDirect();
+    }
+  }
+
+  private void planDirect() {
+    var packed = new PackedConstants(members, new WeightOrder.ByTap(), vectors * VECTOR);
     int runs = ceilDiv(geometry.outputPixels(), RUN);
-    int pieces = ceilDiv(ITEMS_PER_CORE * launches.device().computeUnits(), packed.blocks() * members.size());
+    int pieces = ceilDiv(ITEMS_PER_CORE * cores(), packed.blocks() * members.size());
     int itemRuns = Math.min(launches.tuning().value("convolution.ITEM_RUNS"), ceilDiv(runs, pieces));
     launches.add(
-        launches.program("convolution/runs.cl").define("RUN", RUN).define("VECTORS", vectors),
+        program("runs.cl"),
         "convolve_runs",
         Grid.ofGroups(ceilDiv(runs, itemRuns) * packed.blocks(), members.size(), 1, 1),
         Buffer.ARENA,
@@ -38,13 +63,54 @@ final class Runs {
         packed.blocks(),
         packed.depth(),
         inputs,
-        launches.table(members.stream().flatMapToInt(member -> entry(member, inputs)).toArray()),
+        table(),
         launches.table(new int[Slot.padded(packed.depth())]),
         packed.floatWeights(launches),
         packed.biasesAndSlopes(launches));
   }
 
-  private static IntStream entry(Member member, int inputs) {
+  private void planWinograd() {
+    var packed = new PackedConstants(members, new WeightOrder.ByPoint(), vectors * VECTOR);
+    int most = RUN * launches.tuning().value("convolution.WINOGRAD_RUNS");
+    int tiles = Math.toIntExact(Winograd.tiles(geometry));
+    int perCore = tiles * members.size() / cores() < 4 * most ? 1 : 2;
+    int items = ceilDiv(perCore * cores(), members.size());
+    int batch = Math.min(most, RUN * ceilDiv(tiles, items * RUN));
+    // A cache line between points keeps them out of each other's sets.
+    int pointFloats = batch * (packed.depth() + vectors * VECTOR) + VECTOR;
+    long bytes = (long) items * members.size() * Winograd.POINTS * pointFloats * Float.BYTES;
+    launches.add(
+        program("winograd.cl")
+            .defineFloats("NEAR", Winograd.NEAR)
+            .defineFloats("FAR", Winograd.FAR),
+        "convolve_by_winograd",
+        Grid.ofGroups(items, members.size(), 1, 1),
+        Buffer.ARENA,
+        geometry.toWords(),
+        launches.scratch(bytes) / Float.BYTES,
+        batch,
+        pointFloats,
+        packed.blocks(),
+        packed.depth(),
+        inputs,
+        table(),
+        packed.floatWeights(launches),
+        packed.biasesAndSlopes(launches));
+  }
+
+  private int cores() {
+    return launches.device().computeUnits();
+  }
+
+  private ProgramSpec program(String file) {
+    return launches.program("convolution/" + file).define("RUN", RUN).define("VECTORS", vectors);
+  }
+
+  private Buffer table() {
+    return launches.table(members.stream().flatMapToInt(this::entry).toArray());
+  }
+
+  private IntStream entry(Member member) {
     IntStream slots =
         IntStream.range(0, inputs)
             .mapToObj(i -> i < member.inputs().size() ? member.inputs().get(i) : new Slot(0, 0, 0))

@@ -32,7 +32,7 @@ final class Tiles {
     this.launches = launches;
     tensorCores = launches.tuning().schedule() == Schedule.NVIDIA;
     perQuad = Tile.QUAD_BYTES / launches.elementBytes();
-    packed = new PackedConstants(members, new PackedConstants.ByQuad(perQuad), Tile.BLOCK);
+    packed = new PackedConstants(members, new WeightOrder.ByQuad(perQuad), Tile.BLOCK);
     quads = packed.depth() / perQuad;
   }
 
