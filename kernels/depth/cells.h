@@ -90,3 +90,14 @@ INLINE Neighbors neighbors_of(const Rig* rig, global const uint* cell, int cell_
   around.limit = around.nearest * (1.0f + rig->surface_thickness);
   return around;
 }
+
+// The samples in the cells diagonally beyond a pixel's four. Those past a row's ends are empty.
+INLINE Neighbors neighbors_beyond(global const uint* cells, int cell_stride, int x, int y,
+                                  int height) {
+  const int above = max(y - 1, 0) * cell_stride + x;
+  const int below = min(y + 2, height) * cell_stride + x;
+  return (Neighbors){neighbor_of(load_lanes(cells + max(above - 1, 0)), false, false),
+                     neighbor_of(load_lanes(cells + above + 2), false, false),
+                     neighbor_of(load_lanes(cells + below - 1), false, false),
+                     neighbor_of(load_lanes(cells + below + 2), false, false)};
+}

@@ -8,6 +8,8 @@
 
 // How far a pixel may lie behind its nearest sample, as a share of the surface's thickness.
 #define MAX_SETBACK 0.25f
+// Unless the samples around it bend by less than this share of its setback.
+#define MAX_BEND 0.125f
 
 typedef struct {
   global uint* cells;
@@ -111,15 +113,34 @@ INLINE Neighbor between(Neighbor a, floats to_a, Neighbor b, floats to_b, floats
                              : a.dy};
 }
 
-// Exact on a plane, wherever in their cells the four samples are. Across a small step, the result
-// stays with the near side.
-INLINE depth_values depth_among(Neighbors around) {
+// Exact on a plane, wherever in their cells the four samples are.
+INLINE floats blend(Neighbors around) {
   const Neighbor upper = between(around.upper_left, around.upper_left.dx, around.upper_right,
                                  around.upper_right.dx, around.limit);
   const Neighbor lower = between(around.lower_left, around.lower_left.dx, around.lower_right,
                                  around.lower_right.dx, around.limit);
-  const floats blended = between(upper, upper.dy, lower, lower.dy, around.limit).depth;
-  const floats deepest = around.nearest + MAX_SETBACK * (around.limit - around.nearest);
+  return between(upper, upper.dy, lower, lower.dy, around.limit).depth;
+}
+
+// Zero if four samples along a diagonal rise evenly; not finite if one is absent.
+INLINE floats bend_of(Neighbor a, Neighbor b, Neighbor c, Neighbor d) {
+  return fabs((d.depth - a.depth) * (1.0f / 3) - (c.depth - b.depth));
+}
+
+// Across a small step, a pixel stays with the near side. A steep slope looks the same from four
+// samples, but goes on evenly beyond them.
+INLINE depth_values depth_at(const Rig* rig, global const uint* cells, int cell_stride, int x,
+                             int y, int height) {
+  const Neighbors around = neighbors_of(rig, cells + y * cell_stride + x, cell_stride);
+  const floats blended = blend(around);
+  floats deepest = around.nearest + MAX_SETBACK * (around.limit - around.nearest);
+  if (any_lane(blended > deepest)) {
+    const Neighbors beyond = neighbors_beyond(cells, cell_stride, x, y, height);
+    const floats bend =
+        bend_of(beyond.upper_left, around.upper_left, around.lower_right, beyond.lower_right) +
+        bend_of(beyond.upper_right, around.upper_right, around.lower_left, beyond.lower_left);
+    deepest = bend < MAX_BEND * (blended - around.nearest) ? blended : deepest;
+  }
   const floats depth = around.nearest < INFINITY ? smaller(blended, deepest) : 0.0f;
 #if FLOAT_DEPTH
   return depth;
@@ -136,8 +157,7 @@ kernel void resolve(Rig rig, global const uint* restrict cells, global uint* res
     if (x >= layout.width || y >= layout.height) {
       continue;
     }
-    const depth_values depth =
-        depth_among(neighbors_of(&rig, cells + y * cell_stride + x, cell_stride));
+    const depth_values depth = depth_at(&rig, cells, cell_stride, x, y, layout.height);
     global depth_value* pixel = (global depth_value*)(output + row_start(layout, y)) + x;
     if (x + LANES <= layout.width) {
       store_lanes(depth, pixel);

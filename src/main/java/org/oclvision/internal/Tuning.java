@@ -76,7 +76,9 @@ public final class Tuning {
     return (int) Native.deviceNumber(device.index(), OpenCL.CL_DEVICE_NATIVE_VECTOR_WIDTH_FLOAT);
   }
 
-  /** The most that a kernel's own local arrays may take. Hopper's driver allows more than it says. */
+  /**
+   * The most that a kernel's own local arrays may take. Hopper's driver allows more than it says.
+   */
   public long declarableLocalBytes() {
     boolean hopper = schedule == Schedule.NVIDIA && computeCapability(device) == HOPPER;
     return hopper ? HOPPER_LOCAL_BYTES : device.localMemoryBytes();
@@ -110,8 +112,7 @@ public final class Tuning {
     }
     // Other drivers for NVIDIA's hardware, such as Mesa's, take no PTX.
     boolean takesOurPtx =
-        device.platform().equals("NVIDIA CUDA")
-            && computeCapability(device) >= AMPERE;
+        device.platform().equals("NVIDIA CUDA") && computeCapability(device) >= AMPERE;
     return takesOurPtx ? Schedule.NVIDIA : Schedule.GPU;
   }
 }

@@ -56,7 +56,8 @@ final class WarpProgram implements ResourceCache.Entry {
     int groupRows = cpu ? 0 : tuning.value(tile + "GROUP_ROWS");
     tileGroup = groupRows * TILE_GROUP_COLUMNS;
     boxBytes =
-        session.device().localMemoryBytes() - tileHeight * ((long) tileWidth * key.pixelBytes() + 32);
+        session.device().localMemoryBytes()
+            - tileHeight * ((long) tileWidth * key.pixelBytes() + 32);
     tiled =
         key.mapping == Mapping.Kind.AFFINE
             && !area

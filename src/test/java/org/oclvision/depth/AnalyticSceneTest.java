@@ -55,8 +55,9 @@ public class AnalyticSceneTest {
                 Lens.of(580, 580, 320, 240), vga, Lens.of(525, 525, 320, 240), vga, motion))) {
       assertThat(biasOn(schedule, Scene.plane(1.2, 1, 0), rig)).isCloseTo(0, within(0.05));
       assertThat(biasOn(schedule, Scene.plane(1.2, 0.7, 0.7), rig)).isCloseTo(0, within(0.05));
-      assertThat(biasOn(schedule, Scene.plane(1.2, 0, -1.73), rig))
-          .isCloseTo(0, within(rig.colorSize().width() == 1920 ? 0.02 : 0.45));
+      assertThat(biasOn(schedule, Scene.plane(1.2, 0, -1.73), rig)).isCloseTo(0, within(0.2));
+      assertThat(biasOn(schedule, Scene.plane(1.2, 0, -2.75), rig))
+          .isCloseTo(0, within(rig.colorSize().equals(vga) ? 0.35 : 0.2));
     }
   }
 

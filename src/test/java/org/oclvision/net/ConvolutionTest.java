@@ -53,26 +53,36 @@ public class ConvolutionTest {
   public void takeLargeAndUnevenFilters(Schedule schedule) {
     NetText other = new NetText();
     String image = other.input("image", List.of(1, 11, 45, 50));
-    String uneven = "convolution_param { num_output: 5 kernel_h: 2 kernel_w: 19 stride_h: 3 stride_w: 1 pad_h: 4 pad_w: 0 }";
+    String uneven =
+        "convolution_param { num_output: 5 kernel_h: 2 kernel_w: 19 stride_h: 3 stride_w: 1 pad_h: 4 pad_w: 0 }";
     List<String> outputs =
         List.of(
             other.convolve("seven", image, 64, 7),
             other.convolve("eleven", image, 24, 11, 4, 1, 1),
             other.layer("uneven", "Convolution", uneven, List.of(image)));
-    double[] distances = ModelFile.seeded(other).assertAgrees(TestDevices.with(schedule), Tensor.noise(1, 11, 45, 50), outputs);
+    double[] distances =
+        ModelFile.seeded(other)
+            .assertAgrees(TestDevices.with(schedule), Tensor.noise(1, 11, 45, 50), outputs);
     assertThat(distances[Precision.FLOAT32.ordinal()]).isLessThan(FLOAT_ACCURACY);
   }
 
   @DataProvider
   public Object[] tiles() {
-    return IntStream.range(0, TestDevices.best().schedule() == Schedule.NVIDIA ? TILES : 4).boxed().toArray();
+    return IntStream.range(0, TestDevices.best().schedule() == Schedule.NVIDIA ? TILES : 4)
+        .boxed()
+        .toArray();
   }
 
   @Test(dataProvider = "tiles", groups = "slow")
   public void everyTileAgrees(int tile) {
-    Schedule schedule = TestDevices.best().schedule() == Schedule.NVIDIA ? Schedule.NVIDIA : Schedule.GPU;
+    Schedule schedule =
+        TestDevices.best().schedule() == Schedule.NVIDIA ? Schedule.NVIDIA : Schedule.GPU;
     try (Accelerator forced =
-        Accelerator.open(AcceleratorOptions.builder().schedule(schedule).tune("convolution.TILE", tile).build())) {
+        Accelerator.open(
+            AcceleratorOptions.builder()
+                .schedule(schedule)
+                .tune("convolution.TILE", tile)
+                .build())) {
       assertAccurate(forced, 2, 23, 37);
     }
   }
@@ -86,12 +96,15 @@ public class ConvolutionTest {
     NetText small = new NetText();
     String first = small.convolve("first", small.input("image", List.of(1, 3, 5, 9)), 12, 3);
     String second = small.convolve("second", small.join("twice", first, first), 35, 1);
-    ModelFile.seeded(small).assertAgrees(TestDevices.best(), Tensor.noise(1, 3, 5, 9), List.of(second));
+    ModelFile.seeded(small)
+        .assertAgrees(TestDevices.best(), Tensor.noise(1, 3, 5, 9), List.of(second));
     System.out.println("agrees");
   }
 
   private void assertAccurate(Accelerator accelerator, int batch, int height, int width) {
-    double[] distances = ModelFile.seeded(net).assertAgrees(accelerator, Tensor.noise(batch, 3, height, width), layers);
+    double[] distances =
+        ModelFile.seeded(net)
+            .assertAgrees(accelerator, Tensor.noise(batch, 3, height, width), layers);
     assertThat(distances[Precision.FLOAT32.ordinal()]).isLessThan(FLOAT_ACCURACY);
   }
 

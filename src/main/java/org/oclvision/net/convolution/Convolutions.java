@@ -32,7 +32,8 @@ public final class Convolutions {
 
   /** Where pixels do not meet, the whole batch is one long row, which tiles without waste. */
   private static Geometry simplest(Geometry geometry) {
-    boolean pointwise = geometry.rows().equals(Window.POINT) && geometry.columns().equals(Window.POINT);
+    boolean pointwise =
+        geometry.rows().equals(Window.POINT) && geometry.columns().equals(Window.POINT);
     int pixels = geometry.outputPixels();
     return pointwise ? new Geometry(1, 1, pixels, 1, pixels, Window.POINT, Window.POINT) : geometry;
   }

@@ -43,8 +43,18 @@ record Cut(int input, int output, Window filter, int taps, int cellStep, int til
 
   IntStream words() {
     return IntStream.of(
-        input, output, filter.stride(), filter.padBefore(), tile, tiles(), windows(),
-        taps * filter.dilation(), cells(), cellStep, cellsPerOutput(), cellsPerTap());
+        input,
+        output,
+        filter.stride(),
+        filter.padBefore(),
+        tile,
+        tiles(),
+        windows(),
+        taps * filter.dilation(),
+        cells(),
+        cellStep,
+        cellsPerOutput(),
+        cellsPerTap());
   }
 
   static int ceilDiv(int dividend, int divisor) {

@@ -37,14 +37,16 @@ record Member(Convolution layer, List<Slot> inputs, int firstInput, int firstOut
     for (int first = 0; first < filter.groups(); first += together) {
       int count = Math.min(together, filter.groups() - first);
       Slot input = part(layer.inputs().get(0), first * inputs, count * inputs);
-      members.add(new Member(layer, List.of(input), first * inputs, first * outputs, count * outputs));
+      members.add(
+          new Member(layer, List.of(input), first * inputs, first * outputs, count * outputs));
     }
     return members;
   }
 
   Share share() {
     List<Integer> channels = inputs.stream().map(Slot::channels).toList();
-    return new Share(layer.filter(), layer.activation(), channels, firstInput, firstOutput, outputs);
+    return new Share(
+        layer.filter(), layer.activation(), channels, firstInput, firstOutput, outputs);
   }
 
   /** The Ending of kernels/net/convolution/ending.h. */
@@ -58,6 +60,8 @@ record Member(Convolution layer, List<Slot> inputs, int firstInput, int firstOut
   }
 
   private static Slot part(@Nullable Slot slot, int first, int channels) {
-    return slot == null ? new Slot(0, 0, 0) : new Slot(slot.offset() + first, slot.pitch(), channels);
+    return slot == null
+        ? new Slot(0, 0, 0)
+        : new Slot(slot.offset() + first, slot.pitch(), channels);
   }
 }

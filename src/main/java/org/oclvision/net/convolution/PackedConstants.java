@@ -77,7 +77,9 @@ final class PackedConstants {
       for (int output = 0; output < share.outputs(); output++) {
         int channel = share.firstOutput() + output;
         int firstInput = channel / groupOutputs * groupInputs - share.firstInput();
-        int start = (member * blocks + output / block) * blockSize + order.index(0, taps, 0, 0, output % block, block);
+        int start =
+            (member * blocks + output / block) * blockSize
+                + order.index(0, taps, 0, 0, output % block, block);
         for (int input = 0, next = channel * groupInputs * taps; input < groupInputs; input++) {
           for (int tap = 0; tap < taps; tap++) {
             packed[start + starts[firstInput + input] + tap * tapStep] = source[next++];

@@ -36,7 +36,8 @@ final class Runs {
 
   void plan() {
     Member first = members.get(0);
-    int channels = Math.min(first.outputs(), first.inputs().stream().mapToInt(Slot::channels).sum());
+    int channels =
+        Math.min(first.outputs(), first.inputs().stream().mapToInt(Slot::channels).sum());
     // With few tiles to a core, reading four times the weights costs more than is saved.
     if (!launches.half()
         && channels >= launches.tuning().value("convolution.WINOGRAD_CHANNELS")
@@ -52,7 +53,8 @@ final class Runs {
     var packed = new PackedConstants(members, new WeightOrder.ByTap(), vectors * VECTOR);
     int runs = ceilDiv(geometry.outputPixels(), RUN);
     int pieces = ceilDiv(ITEMS_PER_CORE * cores(), packed.blocks() * members.size());
-    int itemRuns = Math.min(launches.tuning().value("convolution.ITEM_RUNS"), ceilDiv(runs, pieces));
+    int itemRuns =
+        Math.min(launches.tuning().value("convolution.ITEM_RUNS"), ceilDiv(runs, pieces));
     launches.add(
         program("runs.cl"),
         "convolve_runs",

@@ -30,9 +30,30 @@ record Tile(
   /** For the biases, the slopes and the Ending. */
   static final int EXTRA_LOCAL_KILOBYTES = 2;
 
-  static final List<Tile> FOR_TENSOR_CORES = List.of(new Tile(64,64,4,2,1,1,0,3,160), new Tile(64,64,2,2,1,1,0,2,100), new Tile(64,64,4,1,1,1,0,3,108), new Tile(64,32,4,2,1,1,0,3,108), new Tile(64,32,2,2,1,1,0,2,70), new Tile(64,32,2,1,4,1,0,3,210), new Tile(64,32,2,1,4,1,4,3,210), new Tile(32,32,4,1,2,1,4,4,200), new Tile(64,32,2,1,2,1,4,4,200), new Tile(64,32,4,1,2,1,4,3,220), new Tile(64,32,2,2,2,1,4,3,220), new Tile(64,32,4,2,1,1,4,3,220), new Tile(32,32,2,2,2,4,4,4,200), new Tile(64,32,2,4,1,4,4,4,200), new Tile(32,32,2,1,2,1,0,2,46));
+  static final List<Tile> FOR_TENSOR_CORES =
+      List.of(
+          new Tile(64, 64, 4, 2, 1, 1, 0, 3, 160),
+          new Tile(64, 64, 2, 2, 1, 1, 0, 2, 100),
+          new Tile(64, 64, 4, 1, 1, 1, 0, 3, 108),
+          new Tile(64, 32, 4, 2, 1, 1, 0, 3, 108),
+          new Tile(64, 32, 2, 2, 1, 1, 0, 2, 70),
+          new Tile(64, 32, 2, 1, 4, 1, 0, 3, 210),
+          new Tile(64, 32, 2, 1, 4, 1, 4, 3, 210),
+          new Tile(32, 32, 4, 1, 2, 1, 4, 4, 200),
+          new Tile(64, 32, 2, 1, 2, 1, 4, 4, 200),
+          new Tile(64, 32, 4, 1, 2, 1, 4, 3, 220),
+          new Tile(64, 32, 2, 2, 2, 1, 4, 3, 220),
+          new Tile(64, 32, 4, 2, 1, 1, 4, 3, 220),
+          new Tile(32, 32, 2, 2, 2, 4, 4, 4, 200),
+          new Tile(64, 32, 2, 4, 1, 4, 4, 4, 200),
+          new Tile(32, 32, 2, 1, 2, 1, 0, 2, 46));
 
-  static final List<Tile> PORTABLE = List.of(new Tile(64,32,2,2,1,1,0,1,46), new Tile(64,32,2,1,4,1,0,1,46), new Tile(32,32,2,1,4,1,0,1,30), new Tile(32,32,1,1,2,1,0,1,14));
+  static final List<Tile> PORTABLE =
+      List.of(
+          new Tile(64, 32, 2, 2, 1, 1, 0, 1, 46),
+          new Tile(64, 32, 2, 1, 4, 1, 0, 1, 46),
+          new Tile(32, 32, 2, 1, 4, 1, 0, 1, 30),
+          new Tile(32, 32, 1, 1, 2, 1, 0, 1, 14));
 
   int pixels() {
     return teamsDown * patchPixels;

@@ -41,7 +41,9 @@ final class Tiles {
         usableTiles().stream()
             .flatMap(tile -> Tiling.candidates(tile, geometry))
             .min(Comparator.comparingDouble(this::cycles))
-            .orElseThrow(() -> new IllegalArgumentException("no convolution tile fits " + launches.device()));
+            .orElseThrow(
+                () ->
+                    new IllegalArgumentException("no convolution tile fits " + launches.device()));
     launches.add(
         program(tiling),
         "convolve_tiles",
@@ -78,7 +80,9 @@ final class Tiles {
   }
 
   private int groups(Tiling tiling) {
-    return geometry.batch() * tiling.tiles() * ceilDiv(packed.blocks() * Tile.BLOCK, tiling.tile().channels());
+    return geometry.batch()
+        * tiling.tiles()
+        * ceilDiv(packed.blocks() * Tile.BLOCK, tiling.tile().channels());
   }
 
   /** An estimate for the busiest compute unit. */
@@ -89,7 +93,10 @@ final class Tiles {
     double loading = (tile.weightQuads(tiling.taps()) + tiling.cells() * tile.stageQuads()) / 1.5;
     int stages = ceilDiv(quads, tile.stageQuads()) * tiling.windows();
     int perUnit = ceilDiv(groups(tiling) * members.size(), launches.device().computeUnits());
-    return perUnit * (stages * (Math.max(multiplying, loading) + loading / 4 + 200) + 2000 + tile.pixels() * tile.channels() * tile.slices() / 10.0);
+    return perUnit
+        * (stages * (Math.max(multiplying, loading) + loading / 4 + 200)
+            + 2000
+            + tile.pixels() * tile.channels() * tile.slices() / 10.0);
   }
 
   /** An Ending, then each quad's offset and pitch, in whole quads. */

@@ -46,7 +46,8 @@ record Tiling(Tile tile, Cut y, Cut x) {
 
   /** The Tiling of kernels/net/convolution/tile.h. */
   int[] toWords(int quads, int blocks) {
-    IntStream rest = IntStream.of(ceilDiv(1 << 20, x.tile()), ceilDiv(1 << 20, x.cells()), quads, blocks);
+    IntStream rest =
+        IntStream.of(ceilDiv(1 << 20, x.tile()), ceilDiv(1 << 20, x.cells()), quads, blocks);
     return IntStream.concat(IntStream.concat(y.words(), x.words()), rest).toArray();
   }
 
@@ -54,7 +55,8 @@ record Tiling(Tile tile, Cut y, Cut x) {
     Cut down = Cut.of(geometry.inputHeight(), geometry.outputHeight(), geometry.rows(), rows);
     Cut across = Cut.of(geometry.inputWidth(), geometry.outputWidth(), geometry.columns(), columns);
     int cells = Math.min(MOST_CELLS, tile.cellsBeside(rows * columns));
-    int widest = Math.min(Math.min(tile.pixels(), across.output()), across.largestTileWithin(cells));
+    int widest =
+        Math.min(Math.min(tile.pixels(), across.output()), across.largestTileWithin(cells));
     Stream.Builder<Tiling> tilings = Stream.builder();
     for (int width = widest; width > 0; ) {
       Cut x = across.withTilesUpTo(width);
@@ -67,6 +69,12 @@ record Tiling(Tile tile, Cut y, Cut x) {
     // A larger halo costs too, and so do rows that break up the eight pixels of one local read.
     return tilings
         .build()
-        .min(Comparator.comparingDouble(t -> t.tiles() * (8.0 * tile.pixels() + t.cells() + (t.x.tile() % 8 == 0 ? 0 : 2 * t.y.tile()))));
+        .min(
+            Comparator.comparingDouble(
+                t ->
+                    t.tiles()
+                        * (8.0 * tile.pixels()
+                            + t.cells()
+                            + (t.x.tile() % 8 == 0 ? 0 : 2 * t.y.tile()))));
   }
 }

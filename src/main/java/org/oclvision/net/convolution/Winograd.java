@@ -15,7 +15,12 @@ final class Winograd {
   static final float FAR = 1.5f;
 
   private static final double[][] FROM_TAPS = {
-    {1.0 / (NEAR * NEAR * FAR * FAR), 0, 0}, at(NEAR, FAR), at(-NEAR, FAR), at(FAR, NEAR), at(-FAR, NEAR), {0, 0, 1}
+    {1.0 / (NEAR * NEAR * FAR * FAR), 0, 0},
+    at(NEAR, FAR),
+    at(-NEAR, FAR),
+    at(FAR, NEAR),
+    at(-FAR, NEAR),
+    {0, 0, 1}
   };
 
   private Winograd() {}
@@ -28,7 +33,9 @@ final class Winograd {
   }
 
   static long tiles(Geometry geometry) {
-    return geometry.batch() * tiles(geometry.outputHeight(), geometry.rows()) * tiles(geometry.outputWidth(), geometry.columns());
+    return geometry.batch()
+        * tiles(geometry.outputHeight(), geometry.rows())
+        * tiles(geometry.outputWidth(), geometry.columns());
   }
 
   /** From nine taps to the points, for each pair of channels. */
@@ -38,7 +45,10 @@ final class Winograd {
     for (int first = 0, next = 0; first < taps.length; first += 9) {
       for (double[] down : FROM_TAPS) {
         for (int x = 0; x < 3; x++) {
-          row[x] = down[0] * taps[first + x] + down[1] * taps[first + 3 + x] + down[2] * taps[first + 6 + x];
+          row[x] =
+              down[0] * taps[first + x]
+                  + down[1] * taps[first + 3 + x]
+                  + down[2] * taps[first + 6 + x];
         }
         for (double[] across : FROM_TAPS) {
           points[next++] = (float) (across[0] * row[0] + across[1] * row[1] + across[2] * row[2]);
