@@ -14,6 +14,7 @@ module org.oclvision {
   exports org.oclvision.hog;
   exports org.oclvision.net;
   exports org.oclvision.opencv;
+  exports org.oclvision.pose;
   exports org.oclvision.tensor;
   exports org.oclvision.warp;
 

@@ -6,8 +6,9 @@ import java.util.LinkedHashMap;
 import java.util.Map;
 
 /**
- * How long the device spent on each stage, by its own clock. Only "set-up", which is the compiling
- * or loading of a {@link ComputeProgram}, is the host's time.
+ * How long the device spent on each stage, by its own clock. Two are the host's time: "set-up",
+ * which is the compiling or loading of a {@link ComputeProgram}, and the "assembly" of people from
+ * their limbs.
  *
  * @param stages in the order in which they first ran; a stage that ran again is summed
  */

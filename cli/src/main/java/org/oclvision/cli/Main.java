@@ -4,6 +4,7 @@ import java.util.List;
 import java.util.Objects;
 import org.oclvision.cli.bench.BenchCommand;
 import org.oclvision.cli.demo.DemoCommand;
+import org.oclvision.cli.pose.PoseCommand;
 import org.oclvision.cli.register.RegisterCommand;
 import org.oclvision.cli.support.Command;
 import org.oclvision.cli.support.Size;
@@ -35,6 +36,7 @@ public final class Main {
         new DetectCommand(),
         new WarpCommand(),
         new RegisterCommand(),
+        new PoseCommand(),
         new BenchCommand());
   }
 

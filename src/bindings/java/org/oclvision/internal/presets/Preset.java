@@ -29,6 +29,7 @@ import org.bytedeco.opencl.presets.OpenCL;
               "tensor/tensor_kernels.h",
               "depth/depth_kernels.h",
               "net/net_plan.h",
+              "pose/pose_kernels.h",
             },
             link = "oclvision",
             library = "jnioclvision"),
@@ -43,7 +44,7 @@ public class Preset implements InfoMapper {
     withoutConstructors(map, "Job", "Region", "UserKernel");
     withoutConstructors(map, "HogKernels", "HogPlan", "WarpKernels");
     withoutConstructors(map, "TensorKernels", "DepthKernels");
-    withoutConstructors(map, "NetPlan");
+    withoutConstructors(map, "NetPlan", "PoseInputKernel", "PoseMapKernels");
   }
 
   /** Only factories make these objects, so that JavaCPP never decides when they are freed. */

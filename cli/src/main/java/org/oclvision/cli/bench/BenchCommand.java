@@ -25,7 +25,13 @@ import picocli.CommandLine.Spec;
     description = "Times oclvision beside other libraries, and checks that the results agree.")
 public final class BenchCommand implements Command {
   private final List<Suite> suites =
-      List.of(new HogSuite(), new WarpSuite(), new DepthSuite(), new NetSuite(), new TensorSuite());
+      List.of(
+          new HogSuite(),
+          new WarpSuite(),
+          new DepthSuite(),
+          new NetSuite(),
+          new PoseSuite(),
+          new TensorSuite());
 
   @Parameters(paramLabel = "SUITE", description = "What to time, such as hog. Default: all.")
   List<String> names = new ArrayList<>();

@@ -79,7 +79,8 @@ final class NetSuite implements Suite {
   public void run(Bench bench) {
     int[] shape = {1, 3, size.height(), size.width()};
     for (PoseNet net : nets) {
-      Job job = new Job(temporaryFile(".prototxt"), temporaryFile(".caffemodel"), noise(), shape);
+      Job job =
+          new Job(temporaryFile(".prototxt"), temporaryFile(".caffemodel"), noise(size), shape);
       try {
         OutputFiles.writeText(job.prototxt, net.prototxt());
         SeededWeights.write(job.prototxt, job.caffemodel, SEED);
@@ -180,7 +181,7 @@ final class NetSuite implements Suite {
     return Math.sqrt(error / norm);
   }
 
-  private float[] noise() {
+  static float[] noise(Size size) {
     SplittableRandom random = new SplittableRandom(SEED);
     float[] values = new float[3 * size.width() * size.height()];
     for (int i = 0; i < values.length; i++) {
@@ -189,7 +190,7 @@ final class NetSuite implements Suite {
     return values;
   }
 
-  private static Path temporaryFile(String ending) {
+  static Path temporaryFile(String ending) {
     try {
       Path file = Files.createTempFile("oclvision-bench", ending);
       file.toFile().deleteOnExit();

@@ -19,6 +19,20 @@ public final class Frames {
     }
   }
 
+  /** Which frames of each video to take, and which of the run's images. The ends are included. */
+  public record Range(long first, long step, long last) {
+    static final Range ALL = new Range(0, 1, Long.MAX_VALUE);
+
+    boolean takes(long index) {
+      return index >= first && index <= last && (index - first) % step == 0;
+    }
+  }
+
+  /** Stops the decoding of a video. */
+  private static final class PastTheRange extends RuntimeException {
+    private static final long serialVersionUID = 1;
+  }
+
   private final Terminal terminal;
   private final List<Path> files;
   private final @Nullable Path drawFolder;
@@ -39,16 +53,26 @@ public final class Frames {
 
   /** Shows progress. A file that fails is reported, and the next one follows. */
   public void forEach(String task, Consumer<Frame> consumer) {
+    forEach(task, Range.ALL, consumer);
+  }
+
+  /** Like {@link #forEach(String, Consumer)}, for some of the frames. */
+  public void forEach(String task, Range range, Consumer<Frame> consumer) {
     if (drawFolder != null) {
       OutputFiles.createFolder(drawFolder);
     }
     try (ProgressBar bar = terminal.progress(task, files.size())) {
+      long images = 0;
       for (Path file : files) {
+        if (!Inputs.isVideo(file) && !range.takes(images++)) {
+          bar.step();
+          continue;
+        }
         terminal.attempt(
             file,
             () -> {
               if (Inputs.isVideo(file)) {
-                feedVideo(file, bar, consumer);
+                feedVideo(file, range, bar, consumer);
               } else {
                 HostImage image = ImageFiles.read8Bit(file);
                 consumer.accept(new Frame(file, 0, image, drawingOf(file)));
@@ -60,7 +84,7 @@ public final class Frames {
   }
 
   /** The bar counts frames, so a video adds steps to it. */
-  private void feedVideo(Path file, ProgressBar bar, Consumer<Frame> consumer) {
+  private void feedVideo(Path file, Range range, ProgressBar bar, Consumer<Frame> consumer) {
     long otherSteps = bar.getMax() - bar.getCurrent() - 1;
     try (Video video = Video.open(file)) {
       bar.maxHint(bar.getMax() + Math.max(video.frameCount() - 1, 0));
@@ -69,10 +93,17 @@ public final class Frames {
       video.forEachFrame(
           (image, index) -> {
             bar.stepBy(Math.min(index, 1));
-            String name = String.format(Locale.ROOT, "%06d", index);
-            Path drawing = folder == null ? null : outputs.claimIn(folder, name, ".jpg");
-            consumer.accept(new Frame(file, index, image, drawing));
+            if (range.takes(index)) {
+              String name = String.format(Locale.ROOT, "%06d", index);
+              Path drawing = folder == null ? null : outputs.claimIn(folder, name, ".jpg");
+              consumer.accept(new Frame(file, index, image, drawing));
+            }
+            if (index >= range.last) {
+              throw new PastTheRange();
+            }
           });
+    } catch (PastTheRange expected) {
+      // The rest is not wanted.
     } finally {
       bar.maxHint(bar.getCurrent() + 1 + otherSteps);
     }

@@ -1,0 +1,239 @@
+package org.oclvision.cli.bench;
+
+import static org.bytedeco.opencv.global.opencv_core.getNumThreads;
+
+import java.nio.file.Path;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+import org.oclvision.Accelerator;
+import org.oclvision.DeviceImage;
+import org.oclvision.DeviceKind;
+import org.oclvision.HostImage;
+import org.oclvision.PinnedImage;
+import org.oclvision.cli.support.NetPrecision;
+import org.oclvision.cli.support.PoseModelFiles;
+import org.oclvision.cli.support.Size;
+import org.oclvision.cli.support.StreetScene;
+import org.oclvision.cli.support.Units;
+import org.oclvision.cli.support.UsageException;
+import org.oclvision.net.Blob;
+import org.oclvision.net.Network;
+import org.oclvision.net.NetworkModel;
+import org.oclvision.net.NetworkOutputs;
+import org.oclvision.net.seeded.PoseNet;
+import org.oclvision.opencv.ImageFiles;
+import org.oclvision.pose.BodyLayout;
+import org.oclvision.pose.Person;
+import org.oclvision.pose.PoseEstimator;
+import org.oclvision.pose.PoseOptions;
+import org.oclvision.pose.planted.PlantedMaps;
+import org.oclvision.pose.planted.PlantedModel;
+import org.oclvision.pose.planted.Skeletons;
+import org.oclvision.warp.Warp;
+import org.oclvision.warp.Warper;
+import picocli.CommandLine.Option;
+
+/** From a video frame to people: with next to no network, and then with a whole one. */
+final class PoseSuite implements Suite {
+  private static final int WIDTH = 1280;
+  private static final int HEIGHT = 720;
+  private static final int NET_WIDTH = 656;
+  private static final int NET_HEIGHT = 368;
+  private static final int MOST_PEOPLE = 30;
+  private static final BodyLayout LAYOUT = BodyLayout.COCO;
+  private static final PoseOptions OPTIONS = PoseOptions.defaults();
+  private static final Set<String> OWN_STAGES =
+      Set.of("upload", "input", "peaks", "limbs", "download", "assembly");
+
+  @Option(
+      names = "--pose-model",
+      paramLabel = "FILE",
+      description = "For pose: a trained model, in place of the seeded one.")
+  @Nullable Path model;
+
+  @Option(names = "--pose-prototxt", paramLabel = "FILE", description = "For pose: its layers.")
+  @Nullable Path prototxt;
+
+  @Option(
+      names = "--pose-people",
+      paramLabel = "N",
+      description = "For pose: how many people are planted. Default: ${DEFAULT-VALUE}.")
+  int people = 10;
+
+  @Option(
+      names = "--pose-precisions",
+      paramLabel = "NAME",
+      split = ",",
+      description = "For pose: fp32, fp16. Default: both.")
+  List<NetPrecision> precisions = List.of(NetPrecision.values());
+
+  @Option(
+      names = "--pose-rivals",
+      paramLabel = "NAME",
+      split = ",",
+      description = "For pose: OpenCV's cpu or opencl path, or none. Default: both.")
+  List<NetSuite.Rival> rivals = List.of(NetSuite.Rival.CPU, NetSuite.Rival.OPENCL);
+
+  @Override
+  public String name() {
+    return "pose";
+  }
+
+  @Override
+  public void run(Bench bench) {
+    if (people < 0 || people > MOST_PEOPLE) {
+      throw new UsageException("--pose-people must be from 0 to " + MOST_PEOPLE);
+    }
+    if (model == null && prototxt != null) {
+      throw new UsageException("--pose-prototxt needs --pose-model");
+    }
+    PoseModelFiles trained = model == null ? null : new PoseModelFiles(model, prototxt);
+    List<Person> planted = Skeletons.crowd(LAYOUT, people, NET_WIDTH, NET_HEIGHT, 1);
+    PlantedMaps maps = new PlantedMaps(LAYOUT, NET_WIDTH, NET_HEIGHT).plant(planted);
+    try (Accelerator accelerator = bench.devices.open();
+        PinnedImage frame = pinnedFrame(bench, accelerator)) {
+      Job job = new Job(bench, accelerator, frame);
+      timeOutsideTheNet(job, plant(PlantedModel.smallestNet(LAYOUT.channels()), maps).read());
+      timeWhole(job, trained != null ? trained : plant(PoseNet.LIGHTWEIGHT.prototxt(), maps));
+    }
+  }
+
+  private record Job(Bench bench, Accelerator accelerator, PinnedImage frame) {
+    Section section(String title) {
+      return new Section(
+          "Pose, %sx%s at %sx%s, %s".formatted(WIDTH, HEIGHT, NET_WIDTH, NET_HEIGHT, title),
+          accelerator.device().toString());
+    }
+
+    Timing time(Runnable work) {
+      return bench.stopwatch.time(work);
+    }
+
+    /** With the layers summed. */
+    Map<String, Double> stages(Runnable work) {
+      Map<String, Double> stages = new LinkedHashMap<>();
+      bench
+          .stopwatch
+          .stages(accelerator, work)
+          .forEach(
+              (name, ms) ->
+                  stages.merge(OWN_STAGES.contains(name) ? name : "net", ms, Double::sum));
+      return stages;
+    }
+  }
+
+  private void timeOutsideTheNet(Job job, NetworkModel smallest) {
+    Section section = job.section("everything but the net, which is cut down to a few layers");
+    HostImage ordinary = job.frame.copy();
+    try (PoseEstimator estimator = PoseEstimator.create(job.accelerator, smallest);
+        DeviceImage resident = job.accelerator.upload(ordinary)) {
+      Runnable pinned = () -> estimator.estimate(job.frame, OPTIONS);
+      section.ours("oclvision, from a pinned image", job.time(pinned));
+      section.ours(
+          "oclvision, from ordinary memory", job.time(() -> estimator.estimate(ordinary, OPTIONS)));
+      section.ours(
+          "oclvision, on the device", job.time(() -> estimator.estimate(resident, OPTIONS)));
+      section.stagesMs().putAll(job.stages(pinned));
+      checkPlanted(section, "", estimator.estimate(job.frame, OPTIONS));
+    }
+    job.bench.report(section);
+  }
+
+  private void timeWhole(Job job, PoseModelFiles files) {
+    Section section =
+        job.section(model != null ? "with " + model : "with a seeded net shaped like LIGHTWEIGHT");
+    NetworkModel net = files.read();
+    for (NetPrecision precision : precisions) {
+      try (PoseEstimator estimator =
+          PoseEstimator.create(job.accelerator, net, precision.value())) {
+        Runnable whole = () -> estimator.estimate(job.frame, OPTIONS);
+        section.ours("oclvision " + precision + ", pinned image to people", job.time(whole));
+        section.facts().put("Our " + precision + " stages, ms", Units.list(job.stages(whole)));
+        List<Person> found = estimator.estimate(job.frame, OPTIONS);
+        if (model == null) {
+          checkPlanted(section, "in " + precision + ", ", found);
+        } else {
+          section.facts().put("People in " + precision, Integer.toString(found.size()));
+        }
+      }
+      section.ours("oclvision " + precision + ", the net alone", timeNet(job, net, precision));
+    }
+    if (rivals.contains(NetSuite.Rival.CPU)) {
+      section.ifPresent("OpenCV CPU", () -> timeOpenCv(job, section, files, false));
+    }
+    if (rivals.contains(NetSuite.Rival.OPENCL)) {
+      section.ifPresent("OpenCV OpenCL", () -> timeOpenCv(job, section, files, true));
+    }
+    job.bench.report(section);
+  }
+
+  private static Timing timeNet(Job job, NetworkModel net, NetPrecision precision) {
+    try (Network network = Network.create(job.accelerator, net, precision.value());
+        Blob input = Blob.upload(job.accelerator, inputValues(), inputShape());
+        NetworkOutputs outputs = network.forward(input)) {
+      return job.bench.stopwatch.time(
+          job.accelerator, () -> network.forwardInto(input, outputs.asMap()));
+    }
+  }
+
+  private static void timeOpenCv(Job job, Section section, PoseModelFiles files, boolean onOpenCl) {
+    if (files.prototxt() == null) {
+      throw new AbsentException("it is timed only with Caffe models");
+    }
+    if (onOpenCl) {
+      if (job.accelerator.device().kind() == DeviceKind.CPU) {
+        throw new AbsentException("its dnn module takes only GPUs");
+      }
+      OpenCvDevice.use(job.accelerator.device());
+    }
+    float[] input = inputValues();
+    try (OpenCvNet openCv = new OpenCvNet(files.prototxt(), files.model(), onOpenCl)) {
+      String label = onOpenCl ? "OpenCV OpenCL" : "OpenCV CPU, " + getNumThreads() + " threads";
+      section.rival(label + ", the net alone", job.time(() -> openCv.forward(input, inputShape())));
+    }
+  }
+
+  private void checkPlanted(Section section, String where, List<Person> found) {
+    long whole =
+        found.stream().filter(it -> it.keypoints().size() == LAYOUT.parts().size()).count();
+    section.check(
+        found.size() == people && whole == people,
+        "%s%s people were planted, and %s came back, %s with every part"
+            .formatted(where, people, found.size(), whole));
+  }
+
+  /** A photo is zoomed to fit into the top left corner. */
+  private static PinnedImage pinnedFrame(Bench bench, Accelerator accelerator) {
+    if (bench.image.isEmpty()) {
+      HostImage scene = StreetScene.draw(WIDTH, HEIGHT);
+      PinnedImage frame = accelerator.allocatePinned(WIDTH, HEIGHT, scene.format());
+      scene.copyTo(frame);
+      return frame;
+    }
+    HostImage photo = ImageFiles.read8Bit(bench.image.get());
+    double zoom = Math.min((double) WIDTH / photo.width(), (double) HEIGHT / photo.height());
+    PinnedImage frame = accelerator.allocatePinned(WIDTH, HEIGHT, photo.format());
+    try (Warper warper = Warper.create(accelerator)) {
+      warper.apply(Warp.matrix(zoom, 0, 0, 0, zoom, 0), photo, frame);
+    }
+    return frame;
+  }
+
+  private static int[] inputShape() {
+    return new int[] {1, 3, NET_HEIGHT, NET_WIDTH};
+  }
+
+  private static float[] inputValues() {
+    return NetSuite.noise(new Size(NET_WIDTH, NET_HEIGHT));
+  }
+
+  private static PoseModelFiles plant(String network, PlantedMaps maps) {
+    Path prototxt = NetSuite.temporaryFile(".prototxt");
+    Path caffemodel = NetSuite.temporaryFile(".caffemodel");
+    PlantedModel.write(network, maps, prototxt, caffemodel);
+    return new PoseModelFiles(caffemodel, prototxt);
+  }
+}
