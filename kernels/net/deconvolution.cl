@@ -32,7 +32,7 @@ kernel void deconvolve(global element* arena, Geometry g, Slot input, global con
   const int group_inputs = input.channels / groups;
   const int pixel = pixel_at(task.item, task.row, task.column, g.y.output, g.x.output);
   FOR_CHANNELS(channel, task) {
-    const int8 starts = min(channel + LANE_NUMBERS, output.channels - 1) /
+    const int8 starts = min(channel + LANE_NUMBERS, (int8)(output.channels - 1)) /
                         (output.channels / groups) * group_inputs;
     float8 sum = bias[channel / 8];
     for (int row = 0; row < g.y.taps; row++) {

@@ -25,7 +25,7 @@ INLINE floats simple_formula(int formula, floats a, floats b) {
 INLINE floats any_formula(int formula, floats a, floats b) {
   switch (formula) {
     case FORMULA_POWER:
-      return pow(a, b);
+      return b == 2.0f ? a * a : pow(a, b);
     case FORMULA_ABS:
       return fabs(a);
     case FORMULA_SQRT:

@@ -3,6 +3,7 @@ package org.oclvision;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import java.io.IOException;
+import java.lang.module.ModuleDescriptor.Exports;
 import java.lang.module.ModuleFinder;
 import java.lang.module.ModuleReader;
 import java.lang.module.ModuleReference;
@@ -17,8 +18,10 @@ import org.testng.annotations.Test;
 public class PublicNamesTest {
   @Test
   public void noPublicClassSharesItsNameWithOpenCvOrAwt() throws Exception {
+    ModuleReference library = moduleOf(Accelerator.class);
+    List<String> exported = library.descriptor().exports().stream().map(Exports::source).toList();
     List<String> ours =
-        classes(moduleOf(Accelerator.class), name -> !name.contains(".internal.")).stream()
+        classes(library, name -> exported.contains(name.replaceFirst("\\.\\w+$", ""))).stream()
             .filter(PublicNamesTest::isPublic)
             .map(PublicNamesTest::simpleName)
             .toList();

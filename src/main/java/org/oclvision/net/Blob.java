@@ -1,6 +1,7 @@
 package org.oclvision.net;
 
 import java.nio.FloatBuffer;
+import java.nio.file.Path;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Objects;
@@ -18,6 +19,8 @@ import org.oclvision.internal.ForeignMemory;
 import org.oclvision.internal.Internals;
 import org.oclvision.internal.launch.Arguments;
 import org.oclvision.internal.launch.ElementsArgument;
+import org.oclvision.net.caffe.WeightsFile;
+import org.oclvision.net.graph.Constant;
 import org.oclvision.net.graph.LayerException;
 import org.oclvision.net.graph.Shape;
 import org.oclvision.tensor.Normalization;
@@ -73,6 +76,17 @@ public final class Blob implements DeviceData {
   /** A new blob with these values. */
   public static Blob upload(Accelerator accelerator, float[] values, int... shape) {
     return Internals.fill(allocate(accelerator, shape), blob -> blob.write(values));
+  }
+
+  /**
+   * Reads one of Caffe's .binaryproto files, such as a mean image.
+   *
+   * @throws org.oclvision.BadFileException if it is not one
+   */
+  public static Blob readBinaryProto(Accelerator accelerator, Path file) {
+    Constant stored = WeightsFile.readBlob(file);
+    return Internals.fill(
+        allocate(accelerator, stored.shape()), blob -> blob.write(stored.floats()));
   }
 
   /** Views a buffer of exactly as many floats as the shape has. */

@@ -49,6 +49,11 @@ public final class Network implements AutoCloseable {
     return create(accelerator, NetworkModel.readCaffe(prototxt, caffemodel), Precision.FLOAT32);
   }
 
+  /** An ONNX model, as accurate as float32. */
+  public static Network load(Accelerator accelerator, Path onnx) {
+    return create(accelerator, NetworkModel.readOnnx(onnx), Precision.FLOAT32);
+  }
+
   /** {@code FLOAT16} keeps the images between layers as halves; inputs and outputs stay floats. */
   public static Network create(Accelerator accelerator, NetworkModel model, Precision precision) {
     return new Network(accelerator, model, precision);

@@ -5,6 +5,7 @@ import java.util.List;
 import org.oclvision.BadFileException;
 import org.oclvision.net.caffe.CaffeReader;
 import org.oclvision.net.graph.Graph;
+import org.oclvision.net.onnx.OnnxReader;
 
 /** A network's layers and weights, checked and held on the host. Immutable. */
 public final class NetworkModel {
@@ -21,6 +22,15 @@ public final class NetworkModel {
    */
   public static NetworkModel readCaffe(Path prototxt, Path caffemodel) {
     return new NetworkModel(CaffeReader.read(prototxt, caffemodel));
+  }
+
+  /**
+   * Reads an ONNX model, and any files of weights that it names in its folder.
+   *
+   * @throws BadFileException that names the file, the layer and the cause
+   */
+  public static NetworkModel readOnnx(Path file) {
+    return new NetworkModel(OnnxReader.read(file));
   }
 
   public List<String> inputNames() {

@@ -18,6 +18,7 @@ import org.oclvision.Accelerator;
 import org.oclvision.net.seeded.SeededWeights;
 import org.oclvision.tensor.Precision;
 import org.oclvision.testing.SharedData;
+import org.oclvision.testing.TestDevices;
 import org.oclvision.testing.TextFiles;
 
 /** A model on disk that both we and OpenCV run. An ONNX model has no prototxt. */
@@ -42,7 +43,14 @@ record ModelFile(Path prototxt, Path weights) {
   }
 
   NetworkModel read() {
-    return NetworkModel.readCaffe(prototxt, weights);
+    return prototxt == null
+        ? NetworkModel.readOnnx(weights)
+        : NetworkModel.readCaffe(prototxt, weights);
+  }
+
+  /** The only output, in float32 on the best device. */
+  Tensor run(Tensor input) {
+    return run(TestDevices.best(), Precision.FLOAT32, input, List.of()).get(0);
   }
 
   List<Tensor> run(Accelerator accelerator, Precision precision, Tensor input, List<String> blobs) {

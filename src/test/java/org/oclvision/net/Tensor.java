@@ -21,12 +21,35 @@ record Tensor(List<Integer> shape, float[] values) {
     return noise(7, Arrays.stream(shape).boxed().toList());
   }
 
+  static Tensor of(float[] values, int... shape) {
+    return new Tensor(Arrays.stream(shape).boxed().toList(), values);
+  }
+
+  /** 1, 2, 3... */
+  static Tensor counting(int... shape) {
+    Tensor tensor = noise(shape);
+    for (int i = 0; i < tensor.values.length; i++) {
+      tensor.values[i] = i + 1;
+    }
+    return tensor;
+  }
+
   static Tensor of(Blob blob) {
     return new Tensor(blob.shape(), blob.toArray());
   }
 
   int[] sizes() {
     return shape.stream().mapToInt(Integer::intValue).toArray();
+  }
+
+  Tensor item(int index) {
+    int count = values.length / shape.get(0);
+    return new Tensor(
+        List.of(count), Arrays.copyOfRange(values, index * count, (index + 1) * count));
+  }
+
+  Tensor first(int count) {
+    return new Tensor(List.of(count), Arrays.copyOf(values, count));
   }
 
   Blob upload(Accelerator accelerator) {

@@ -37,6 +37,7 @@ public final class Main {
         new WarpCommand(),
         new RegisterCommand(),
         new PoseCommand(),
+        new InferCommand(),
         new BenchCommand());
   }
 

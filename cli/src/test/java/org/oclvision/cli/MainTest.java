@@ -76,6 +76,8 @@ public class MainTest extends FolderTest {
     Run run = Run.of("demo", "-o", folder.resolve("new/demo")).expect(0);
     assertThat(run.err()).startsWith("Device ");
     assertThat(run.out()).contains("found 5 people; the scene has 5", " ms on the device");
+    assertThat(ImageFiles.read(folder.resolve("new/demo/feature-maps.png")).toByteArray())
+        .contains(0, 128, 255);
     assertThat(run.out()).containsPattern("room.ply, with 4\\d{5} coloured points");
     assertThat(ImageFiles.read(folder.resolve("new/demo/people.png")).toByteArray())
         .hasSize(960 * 540 * 3)

@@ -15,6 +15,9 @@ import org.jspecify.annotations.Nullable;
 public final class Constant implements Operation {
   private static final int HASHED_ELEMENTS = 16;
 
+  /** A few bytes of a file must not be able to fill the heap. */
+  private static final int MAX_COMPUTED = 1 << 25;
+
   private final Shape shape;
   private final float @Nullable [] floats;
   private final long @Nullable [] integers;
@@ -34,6 +37,19 @@ public final class Constant implements Operation {
 
   public static Constant ofIntegers(Shape shape, long... values) {
     return new Constant(shape, null, values, values.length);
+  }
+
+  /** Checks the shape of a constant that is about to be computed from so many elements. */
+  public static Shape computable(Shape shape, int sourceCount) {
+    if (shape.count() > Math.max(sourceCount, MAX_COMPUTED)) {
+      throw LayerException.size(
+          "it would make a constant of "
+              + shape
+              + ", and the limit is "
+              + MAX_COMPUTED
+              + " elements");
+    }
+    return shape;
   }
 
   public static Constant scalar(double value) {
@@ -95,6 +111,7 @@ public final class Constant implements Operation {
 
   /** {@code source} maps each position of the result to one of this constant. */
   public Constant take(Shape target, IntUnaryOperator source) {
+    computable(target, count());
     return isWhole()
         ? generateIntegers(target, i -> getLong(source.applyAsInt(i)))
         : generate(target, i -> get(source.applyAsInt(i)));
@@ -102,6 +119,7 @@ public final class Constant implements Operation {
 
   /** Joins constants along an axis of the result. */
   static Constant concat(Shape target, int axis, List<Constant> parts) {
+    computable(target, 0);
     boolean whole = parts.stream().allMatch(Constant::isWhole);
     Object joined = whole ? new long[target.count()] : new float[target.count()];
     int next = 0;

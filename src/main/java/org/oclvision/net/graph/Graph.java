@@ -7,6 +7,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.function.Function;
 import java.util.stream.IntStream;
 
 /** A model of any format: named inputs, and layers in an order in which they can run. Immutable. */
@@ -27,6 +28,7 @@ public final class Graph {
   private final Map<String, Integer> blobs;
   private final Map<String, Integer> aliases;
   private final List<String> outputs;
+  private final boolean exportedForOneItem;
 
   private Graph(Builder builder, List<String> outputs) {
     this.inputs = List.copyOf(builder.inputs);
@@ -35,6 +37,7 @@ public final class Graph {
     this.blobs = new LinkedHashMap<>(builder.blobs);
     this.aliases = Map.copyOf(builder.aliases);
     this.outputs = List.copyOf(outputs);
+    this.exportedForOneItem = builder.exportedForOneItem;
   }
 
   public List<Input> inputs() {
@@ -56,6 +59,20 @@ public final class Graph {
    */
   public List<Value> trace(List<Shape> shapes, List<String> wanted) {
     List<Integer> targets = wanted.stream().map(this::numberOf).toList();
+    List<Value> given =
+        IntStream.range(0, inputs.size())
+            .mapToObj(
+                i ->
+                    new Value(shapes.get(i), new Operation.Input(i), List.of())
+                        .madeBy(inputs.get(i).name))
+            .toList();
+    Function<List<Value>, Map<Integer, Value>> tracer = values -> trace(values, neededFor(targets));
+    return exportedForOneItem
+        ? Batches.trace(given, targets, tracer)
+        : targets.stream().map(tracer.apply(given)::get).toList();
+  }
+
+  private BitSet neededFor(List<Integer> targets) {
     BitSet needed = new BitSet();
     targets.forEach(needed::set);
     for (int i = nodes.size() - 1; i >= 0; i--) {
@@ -63,17 +80,20 @@ public final class Graph {
         nodes.get(i).inputs.forEach(needed::set);
       }
     }
+    return needed;
+  }
+
+  private Map<Integer, Value> trace(List<Value> given, BitSet needed) {
     Map<Integer, Value> values = new HashMap<>();
     for (int i = 0; i < inputs.size(); i++) {
-      Value input = new Value(shapes.get(i), new Operation.Input(i), List.of());
-      values.put(inputBlobs.get(i), input.madeBy(inputs.get(i).name));
+      values.put(inputBlobs.get(i), given.get(i));
     }
     for (Node node : nodes) {
       if (node.outputs.stream().anyMatch(needed::get)) {
         run(node, values);
       }
     }
-    return targets.stream().map(values::get).toList();
+    return values;
   }
 
   /**
@@ -82,11 +102,14 @@ public final class Graph {
    * @throws LayerException that names the layer
    */
   public void check() {
-    boolean guessed = inputs.stream().anyMatch(input -> input.sizes.contains(OPEN));
+    // Any model takes a batch of 1, but the guesses for other axes may be what is wrong.
+    boolean guessedSize = inputs.stream().anyMatch(input -> input.sizes.lastIndexOf(OPEN) > 0);
+    boolean guessedChannels =
+        inputs.stream().anyMatch(input -> input.sizes.size() > 1 && input.sizes.get(1) == OPEN);
     try {
       trace(inputs.stream().map(Graph::likelyShape).toList(), outputs);
     } catch (LayerException e) {
-      if (!guessed || e.fault() != LayerException.Fault.SIZE) {
+      if (!guessedChannels && !(guessedSize && e.fault() == LayerException.Fault.SIZE)) {
         throw e;
       }
     }
@@ -140,6 +163,12 @@ public final class Graph {
     private final Map<String, Integer> aliases = new HashMap<>();
     private final BitSet read = new BitSet();
     private int written;
+    private boolean exportedForOneItem;
+
+    /** Says that a batch of 1 may be written into the layers' settings. */
+    public void exportedForOneItem() {
+      exportedForOneItem = true;
+    }
 
     /** Each size is positive or {@link #OPEN}. */
     public void input(String name, List<Long> sizes) {

@@ -27,15 +27,20 @@ public final class ModelFiles {
 
   /** A binary file. Its {@code bytes} fields are views of the file: copy what must last. */
   public static CodedInputStream open(Path file) {
-    ByteString bytes = contents(file);
-    refuseStandIn(
-        file, bytes.substring(0, Math.min(bytes.size(), INSPECTED_BYTES)).toString(ISO_8859_1));
-    CodedInputStream input = bytes.newCodedInput();
+    CodedInputStream input = contents(file).newCodedInput();
     input.enableAliasing(true);
     return input;
   }
 
-  private static ByteString contents(Path file) {
+  /** A view of a binary file. */
+  public static ByteString contents(Path file) {
+    ByteString bytes = map(file);
+    refuseStandIn(
+        file, bytes.substring(0, Math.min(bytes.size(), INSPECTED_BYTES)).toString(ISO_8859_1));
+    return bytes;
+  }
+
+  private static ByteString map(Path file) {
     try {
       if (!Files.isRegularFile(file) || Files.size(file) > MAX_BYTES) {
         return UnsafeByteOperations.unsafeWrap(UserFiles.read(file, MAX_BYTES));

@@ -1,6 +1,7 @@
 package org.oclvision.net.graph;
 
 import java.util.List;
+import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /** How a value comes from its inputs. Every layer is a few of these. Images are NCHW. */
@@ -37,7 +38,7 @@ public interface Operation {
   }
 
   /** Only what is inside the input counts, but for the divisor of {@code PADDED_AVERAGE}. */
-  record Pool(Window rows, Window columns, Kind kind) implements Operation {
+  record Pool(Window rows, Window columns, Pool.Kind kind) implements Operation {
     /** Kernels know each as POOL_ and its name. */
     public enum Kind {
       MAXIMUM,
@@ -52,6 +53,27 @@ public interface Operation {
 
   /** Two inputs, broadcast. A formula of one element has the same input twice. */
   record Combine(Formula formula, Activation activation) implements Operation {}
+
+  /** The axis keeps a size of 1. */
+  record Reduce(int axis, Reduce.Kind kind) implements Operation {
+    /** Kernels know each as REDUCE_ and its name. */
+    public enum Kind {
+      SUM,
+      MEAN,
+      MAXIMUM,
+      /** Their sum. */
+      SQUARES
+    }
+  }
+
+  /** Along one axis. */
+  record Softmax(int axis, boolean logarithmic) implements Operation {}
+
+  /** Of the last two axes of two inputs; the other axes are broadcast. */
+  record MultiplyMatrices() implements Operation {}
+
+  /** Axes without taps stay as they are. */
+  record Resample(Map<Integer, Taps> byAxis, float fill) implements Operation {}
 
   /** Joins its inputs. */
   record Concat(int axis) implements Operation {}

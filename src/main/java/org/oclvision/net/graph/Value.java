@@ -2,6 +2,8 @@ package org.oclvision.net.graph;
 
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
+import java.util.function.IntUnaryOperator;
 import org.jspecify.annotations.Nullable;
 import org.oclvision.net.graph.Operation.Combine;
 import org.oclvision.net.graph.Operation.Convolve;
@@ -15,6 +17,9 @@ import org.oclvision.net.graph.Window.Overhang;
  * values; on constants they compute the result at once. Values are compared by identity.
  */
 public final class Value {
+  /** A larger window is pooled along each axis in turn, which a GPU can share out. */
+  private static final int MAX_POOL_TAPS = 64;
+
   private final Shape shape;
   private final Operation operation;
   private final List<Value> inputs;
@@ -24,6 +29,9 @@ public final class Value {
   public Value(Shape shape, Operation operation, List<Value> inputs) {
     if (shape.count() == 0 && !(operation instanceof Constant)) {
       throw LayerException.size("its result of " + shape + " would be empty");
+    }
+    if (inputs.stream().anyMatch(input -> input.shape.count() == 0)) {
+      throw LayerException.size("one of its inputs is empty");
     }
     this.shape = shape;
     this.operation = operation;
@@ -136,7 +144,70 @@ public final class Value {
     }
     int height = rows.positions(shape.size(2), overhang);
     int width = columns.positions(shape.size(3), overhang);
-    return then(shape.replace(2, 4, height, width), new Operation.Pool(rows, columns, kind));
+    Shape result = shape.replace(2, 4, height, width);
+    if ((long) rows.kernel() * columns.kernel() > MAX_POOL_TAPS) {
+      return then(shape.with(3, width), new Operation.Pool(Window.POINT, columns, kind))
+          .then(result, new Operation.Pool(rows, Window.POINT, kind));
+    }
+    return then(result, new Operation.Pool(rows, columns, kind));
+  }
+
+  /** The axis keeps a size of 1. */
+  public Value reduce(int axis, Operation.Reduce.Kind kind) {
+    return then(shape.with(axis, 1), new Operation.Reduce(axis, kind));
+  }
+
+  public Value softmax(int axis, boolean logarithmic) {
+    return then(shape, new Operation.Softmax(axis, logarithmic));
+  }
+
+  /** Divides by {@code (bias + alpha * m) ^ beta}, for the mean square m of nearby channels. */
+  public Value normalizeLocally(int window, double bias, double alpha, double beta) {
+    Taps sums = Taps.summing(shape.size(shape.axis(1)), window, (window - 1) / 2);
+    // As a power the squares are floats; halves would overflow.
+    Value energy =
+        combine(Formula.POWER, 2).resample(Map.of(1, sums), 0).map(Affine.of(alpha / window, bias));
+    return combine(Formula.MULTIPLY, energy.combine(Formula.POWER, -beta));
+  }
+
+  /** Axes without taps stay as they are. */
+  public Value resample(Map<Integer, Taps> byAxis, float fill) {
+    long[] sizes = shape.toLongs();
+    byAxis.forEach((axis, taps) -> sizes[axis] = taps.positions());
+    return byAxis.isEmpty()
+        ? this
+        : then(Shape.of(sizes), new Operation.Resample(Map.copyOf(byAxis), fill));
+  }
+
+  /** Takes the elements at these positions of an axis, which the caller has checked. */
+  public Value gather(int axis, long positions, IntUnaryOperator source) {
+    if (operation instanceof Constant constant) {
+      int run = shape.count(axis + 1, shape.rank());
+      int count = (int) positions;
+      return of(
+          constant.take(
+              shape.with(axis, positions),
+              i ->
+                  (i / run / count * shape.size(axis) + source.applyAsInt(i / run % count)) * run
+                      + i % run));
+    }
+    return positions == 1
+        ? slice(axis, source.applyAsInt(0), 1)
+        : resample(Map.of(axis, Taps.selecting(positions, source)), 0);
+  }
+
+  /** Both have at least two axes. Constant weights of two axes become an inner product. */
+  public Value multiplyMatrices(Value right) {
+    int rank = shape.rank();
+    Shape other = right.shape;
+    if (right.operation instanceof Constant weights && other.rank() == 2) {
+      return innerProduct(rank - 1, Filter.of(weights.reshape(other.extended(4)), 1, true, null));
+    }
+    if (shape.size(rank - 1) != other.size(other.rank() - 2)) {
+      throw LayerException.size("matrices of " + shape + " and " + other + " do not multiply");
+    }
+    Shape result = Shape.broadcast(shape.with(rank - 1, 1), other.with(other.rank() - 2, 1));
+    return new Value(result, new Operation.MultiplyMatrices(), List.of(this, right));
   }
 
   public Value activate(Activation activation) {

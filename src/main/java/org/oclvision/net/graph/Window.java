@@ -11,7 +11,7 @@ public record Window(int kernel, int stride, int dilation, int padBefore, int pa
   public static Window of(long kernel, long stride, long dilation, long padBefore, long padAfter) {
     LayerException.require(
         Math.min(kernel, Math.min(stride, dilation)) >= 1
-            && Math.max(stride, (double) kernel * (double) dilation) <= LIMIT,
+            && Math.max((double) stride, (double) kernel * (double) dilation) <= LIMIT,
         "its kernel, stride and dilation must be from 1 to " + LIMIT);
     LayerException.require(
         Math.min(padBefore, padAfter) >= 0 && Math.max(padBefore, padAfter) <= LIMIT,

@@ -3,6 +3,7 @@ package org.oclvision.net.plan;
 import java.util.List;
 import java.util.stream.Collectors;
 import org.oclvision.internal.Session;
+import org.oclvision.net.graph.Detection;
 import org.oclvision.net.graph.Operation;
 import org.oclvision.net.graph.Value;
 import org.oclvision.net.launch.Buffer;
@@ -55,6 +56,7 @@ final class Planner {
     Operation operation = value.operation();
     WindowLayers windows = new WindowLayers(storage, launches);
     ElementLayers elements = new ElementLayers(storage, launches);
+    AxisLayers axes = new AxisLayers(storage, launches);
     ShapeLayers shapes = new ShapeLayers(storage, launches);
     if (operation instanceof Operation.Input input) {
       storage.place(value, View.dense(new Buffer.PerRun(1 + input.index()), value.shape()));
@@ -76,6 +78,16 @@ final class Planner {
       shapes.reshape(value);
     } else if (operation instanceof Operation.Rearrangement rearrangement) {
       shapes.rearrange(value, rearrangement);
+    } else if (operation instanceof Operation.Reduce reduce) {
+      axes.reduce(value, reduce);
+    } else if (operation instanceof Operation.Softmax softmax) {
+      axes.softmax(value, softmax);
+    } else if (operation instanceof Operation.Resample resample) {
+      axes.resample(value, resample);
+    } else if (operation instanceof Operation.MultiplyMatrices) {
+      axes.multiplyMatrices(value);
+    } else if (operation instanceof Detection detection) {
+      new DetectionLayer(storage, launches).detect(value, detection);
     } else if (!value.isConstant()) {
       throw new IllegalStateException("nothing plans " + operation);
     }

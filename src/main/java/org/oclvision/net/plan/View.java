@@ -30,6 +30,11 @@ record View(
     return new View(buffer, half, other, block, writtenAs);
   }
 
+  /** Only the first position along an axis. */
+  View first(int axis) {
+    return with(strides.slice(axis, 0, 1, 1));
+  }
+
   View broadcast(Shape target) {
     return with(strides.broadcast(target));
   }

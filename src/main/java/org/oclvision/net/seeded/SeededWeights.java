@@ -54,7 +54,8 @@ public final class SeededWeights implements Weights {
       bytes.order(ByteOrder.LITTLE_ENDIAN).asFloatBuffer().put(blob.floats());
       Caffemodel.Blob.Builder stored = layer.addBlobsBuilder();
       stored.addData(UnsafeByteOperations.unsafeWrap(bytes.array()));
-      shape.toList().forEach(stored.getShapeBuilder()::addDim);
+      // OpenCV cannot read a blob without axes.
+      shape.raised(Math.max(1, shape.rank())).toList().forEach(stored.getShapeBuilder()::addDim);
     }
     return blobs;
   }

@@ -18,6 +18,7 @@ import org.oclvision.cli.support.NetPrecision;
 import org.oclvision.cli.support.OutputFiles;
 import org.oclvision.cli.support.Size;
 import org.oclvision.cli.support.Units;
+import org.oclvision.cli.support.UsageException;
 import org.oclvision.net.Blob;
 import org.oclvision.net.Network;
 import org.oclvision.net.NetworkModel;
@@ -29,6 +30,7 @@ import picocli.CommandLine.Option;
 /** Networks shaped like OpenPose's, with seeded weights, beside OpenCV's dnn. */
 final class NetSuite implements Suite {
   private static final long SEED = 1;
+  private static final int MAX_SIDE = 4096;
 
   enum Rival {
     CPU,
@@ -66,9 +68,13 @@ final class NetSuite implements Suite {
   @Option(names = "--net-profile", description = "For net: prints the time of each layer.")
   boolean profile;
 
-  private record Job(Path prototxt, Path caffemodel, float[] input, int[] shape) {}
-
-  private record Result(NetPrecision precision, float[] values) {}
+  private record Job(Path prototxt, Path caffemodel, Constant input) {
+    Blob upload(Accelerator accelerator) {
+      Blob blob = Blob.allocate(accelerator, input.shape().toList());
+      blob.write(input.floats());
+      return blob;
+    }
+  }
 
   @Override
   public String name() {
@@ -77,7 +83,14 @@ final class NetSuite implements Suite {
 
   @Override
   public void run(Bench bench) {
-    int[] shape = {1, 3, size.height(), size.width()};
+    if (Math.min(size.width(), size.height()) < 1
+        || Math.max(size.width(), size.height()) > MAX_SIDE) {
+      throw new UsageException("--net-size must be from 1x1 to " + MAX_SIDE + "x" + MAX_SIDE);
+    }
+    SplittableRandom random = new SplittableRandom(SEED);
+    Constant noise =
+        Constant.generate(
+            Shape.of(1, 3, size.height(), size.width()), i -> random.nextDouble() - 0.5);
     for (PoseNet net : nets) {
       Job job =
           new Job(temporaryFile(".prototxt"), temporaryFile(".caffemodel"), noise(size), shape);

@@ -18,7 +18,13 @@ import picocli.CommandLine.Option;
     description = "Draws a scene, runs every feature on it and saves the pictures.")
 public final class DemoCommand implements Command {
   private static final List<DemoPart> PARTS =
-      List.of(new HogDemo(), new WarpDemo(), new DepthDemo(), new TensorDemo(), new PoseDemo());
+      List.of(
+          new HogDemo(),
+          new WarpDemo(),
+          new DepthDemo(),
+          new TensorDemo(),
+          new NetDemo(),
+          new PoseDemo());
 
   @Option(
       names = {"-o", "--output"},

@@ -1,0 +1,5 @@
+/** Reads ONNX files. */
+@NullMarked
+package org.oclvision.net.onnx;
+
+import org.jspecify.annotations.NullMarked;
