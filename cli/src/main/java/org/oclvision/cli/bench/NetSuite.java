@@ -5,7 +5,7 @@ import static org.bytedeco.opencv.global.opencv_core.getNumThreads;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.util.ArrayList;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
@@ -23,6 +23,8 @@ import org.oclvision.net.Blob;
 import org.oclvision.net.Network;
 import org.oclvision.net.NetworkModel;
 import org.oclvision.net.NetworkOutputs;
+import org.oclvision.net.graph.Constant;
+import org.oclvision.net.graph.Shape;
 import org.oclvision.net.seeded.PoseNet;
 import org.oclvision.net.seeded.SeededWeights;
 import picocli.CommandLine.Option;
@@ -87,13 +89,8 @@ final class NetSuite implements Suite {
         || Math.max(size.width(), size.height()) > MAX_SIDE) {
       throw new UsageException("--net-size must be from 1x1 to " + MAX_SIDE + "x" + MAX_SIDE);
     }
-    SplittableRandom random = new SplittableRandom(SEED);
-    Constant noise =
-        Constant.generate(
-            Shape.of(1, 3, size.height(), size.width()), i -> random.nextDouble() - 0.5);
     for (PoseNet net : nets) {
-      Job job =
-          new Job(temporaryFile(".prototxt"), temporaryFile(".caffemodel"), noise(size), shape);
+      Job job = new Job(temporaryFile(".prototxt"), temporaryFile(".caffemodel"), noise(size));
       try {
         OutputFiles.writeText(job.prototxt, net.prototxt());
         SeededWeights.write(job.prototxt, job.caffemodel, SEED);
@@ -112,9 +109,9 @@ final class NetSuite implements Suite {
     }
     Section section =
         new Section("Network shaped like " + net + ", " + size + ", batch 1", device.toString());
-    List<Result> results = new ArrayList<>();
+    Map<NetPrecision, float[]> results = new LinkedHashMap<>();
     for (NetPrecision precision : precisions) {
-      results.add(new Result(precision, timeOurs(bench, section, job, precision)));
+      results.put(precision, timeOurs(bench, section, job, precision));
     }
     if (rivals.contains(Rival.CPU)) {
       section.ifPresent("OpenCV CPU", () -> timeCpu(bench, section, job, results));
@@ -129,11 +126,10 @@ final class NetSuite implements Suite {
     // The first accelerator warms the program cache; the second shows what a later start costs.
     try (Accelerator accelerator = bench.devices.open()) {
       NetworkModel model = NetworkModel.readCaffe(job.prototxt, job.caffemodel);
-      Network.create(accelerator, model, precision.value())
-          .forward(Blob.upload(accelerator, job.input, job.shape));
+      Network.create(accelerator, model, precision.value()).forward(job.upload(accelerator));
     }
     try (Accelerator accelerator = bench.devices.open();
-        Blob input = Blob.upload(accelerator, job.input, job.shape)) {
+        Blob input = job.upload(accelerator)) {
       long start = System.nanoTime();
       NetworkModel model = NetworkModel.readCaffe(job.prototxt, job.caffemodel);
       try (Network network = Network.create(accelerator, model, precision.value());
@@ -156,18 +152,19 @@ final class NetSuite implements Suite {
     }
   }
 
-  private static void timeCpu(Bench bench, Section section, Job job, List<Result> results) {
+  private static void timeCpu(
+      Bench bench, Section section, Job job, Map<NetPrecision, float[]> results) {
     try (OpenCvNet openCv = new OpenCvNet(job.prototxt, job.caffemodel, false)) {
       section.rival(
           "OpenCV CPU, " + getNumThreads() + " threads",
-          bench.stopwatch.time(() -> openCv.forward(job.input, job.shape)));
-      float[] expected = openCv.forward(job.input, job.shape);
-      for (Result result : results) {
-        double error = relativeError(result.values, expected);
+          bench.stopwatch.time(() -> openCv.forward(job.input)));
+      float[] expected = openCv.forward(job.input);
+      for (Map.Entry<NetPrecision, float[]> result : results.entrySet()) {
+        double error = relativeError(result.getValue(), expected);
         section.check(
-            error <= (result.precision == NetPrecision.FP16 ? 1e-2 : 1e-4),
+            error <= (result.getKey() == NetPrecision.FP16 ? 1e-2 : 1e-4),
             String.format(
-                Locale.ROOT, "%s with OpenCV CPU, relative L2 %.1e", result.precision, error));
+                Locale.ROOT, "%s with OpenCV CPU, relative L2 %.1e", result.getKey(), error));
       }
     }
   }
@@ -180,7 +177,7 @@ final class NetSuite implements Suite {
     try (OpenCvNet openCv = new OpenCvNet(job.prototxt, job.caffemodel, true)) {
       section.rival(
           "OpenCV OpenCL, from and to a Mat",
-          bench.stopwatch.time(() -> openCv.forward(job.input, job.shape)));
+          bench.stopwatch.time(() -> openCv.forward(job.input)));
     }
   }
 
@@ -194,13 +191,10 @@ final class NetSuite implements Suite {
     return Math.sqrt(error / norm);
   }
 
-  static float[] noise(Size size) {
+  static Constant noise(Size size) {
     SplittableRandom random = new SplittableRandom(SEED);
-    float[] values = new float[3 * size.width() * size.height()];
-    for (int i = 0; i < values.length; i++) {
-      values[i] = random.nextFloat() - 0.5f;
-    }
-    return values;
+    return Constant.generate(
+        Shape.of(1, 3, size.height(), size.width()), i -> random.nextDouble() - 0.5);
   }
 
   static Path temporaryFile(String ending) {

@@ -10,6 +10,7 @@ import java.nio.FloatBuffer;
 import java.nio.file.Path;
 import org.bytedeco.opencv.opencv_core.Mat;
 import org.bytedeco.opencv.opencv_dnn.Net;
+import org.oclvision.net.graph.Constant;
 
 /** A Caffe model with one input and one output, in OpenCV's dnn module. */
 final class OpenCvNet implements AutoCloseable {
@@ -25,9 +26,10 @@ final class OpenCvNet implements AutoCloseable {
     net.setPreferableTarget(onOpenCl ? DNN_TARGET_OPENCL : DNN_TARGET_CPU);
   }
 
-  float[] forward(float[] values, int[] shape) {
+  float[] forward(Constant values) {
+    int[] shape = values.shape().toList().stream().mapToInt(Integer::intValue).toArray();
     try (Mat input = new Mat(shape.length, shape, CV_32F)) {
-      input.<FloatBuffer>createBuffer().put(values);
+      input.<FloatBuffer>createBuffer().put(values.floats());
       net.setInput(input);
       try (Mat output = net.forward()) {
         float[] results = new float[Math.toIntExact(output.total())];

@@ -23,6 +23,7 @@ import org.oclvision.net.Blob;
 import org.oclvision.net.Network;
 import org.oclvision.net.NetworkModel;
 import org.oclvision.net.NetworkOutputs;
+import org.oclvision.net.graph.Constant;
 import org.oclvision.net.seeded.PoseNet;
 import org.oclvision.opencv.ImageFiles;
 import org.oclvision.pose.BodyLayout;
@@ -172,7 +173,7 @@ final class PoseSuite implements Suite {
 
   private static Timing timeNet(Job job, NetworkModel net, NetPrecision precision) {
     try (Network network = Network.create(job.accelerator, net, precision.value());
-        Blob input = Blob.upload(job.accelerator, inputValues(), inputShape());
+        Blob input = Blob.upload(job.accelerator, inputValues().floats(), inputShape());
         NetworkOutputs outputs = network.forward(input)) {
       return job.bench.stopwatch.time(
           job.accelerator, () -> network.forwardInto(input, outputs.asMap()));
@@ -189,10 +190,10 @@ final class PoseSuite implements Suite {
       }
       OpenCvDevice.use(job.accelerator.device());
     }
-    float[] input = inputValues();
+    Constant input = inputValues();
     try (OpenCvNet openCv = new OpenCvNet(files.prototxt(), files.model(), onOpenCl)) {
       String label = onOpenCl ? "OpenCV OpenCL" : "OpenCV CPU, " + getNumThreads() + " threads";
-      section.rival(label + ", the net alone", job.time(() -> openCv.forward(input, inputShape())));
+      section.rival(label + ", the net alone", job.time(() -> openCv.forward(input)));
     }
   }
 
@@ -226,7 +227,7 @@ final class PoseSuite implements Suite {
     return new int[] {1, 3, NET_HEIGHT, NET_WIDTH};
   }
 
-  private static float[] inputValues() {
+  private static Constant inputValues() {
     return NetSuite.noise(new Size(NET_WIDTH, NET_HEIGHT));
   }
 
