@@ -35,7 +35,7 @@ INLINE Segment segment_between(Peak from, Peak to, Rules rules) {
 
 // Stops once the pair has failed, which score_of() sees before it reaches a sample left out.
 INLINE void sample_field(global const float* cells, Maps maps, Rules rules, int field,
-                         Segment segment, local float* alignments) {
+                         Segment segment, global Counts* counts, local float* alignments) {
   int misses = 0;
   for (int m = get_local_id(0); m < segment.samples && misses <= segment.misses_allowed;
        m += PAIR_ITEMS) {
@@ -45,6 +45,9 @@ INLINE void sample_field(global const float* cells, Maps maps, Rules rules, int 
     const float alignment = (merged_value(cells, maps, field, x, y) * segment.extent.x +
                              merged_value(cells, maps, field + 1, x, y) * segment.extent.y) /
                             segment.length;
+    if (!isfinite(alignment)) {
+      atomic_or(&counts->saw_non_finite, 1);
+    }
     alignments[m] = alignment;
     misses += !(alignment > rules.field_threshold);
   }
@@ -55,9 +58,9 @@ INLINE float score_of(Segment segment, Rules rules, local const float* alignment
   float sum = 0.0f;
   int misses = 0;
   for (int m = 0; m < segment.samples && misses <= segment.misses_allowed; m++) {
-    const bool counts = alignments[m] > rules.field_threshold;
-    sum += counts ? alignments[m] : 0.0f;
-    misses += !counts;
+    const bool passes = alignments[m] > rules.field_threshold;
+    sum += passes ? alignments[m] : 0.0f;
+    misses += !passes;
   }
   if (misses <= segment.misses_allowed) {
     return sum / (segment.samples - misses);
@@ -81,7 +84,7 @@ __attribute__((reqd_work_group_size(PAIR_ITEMS, 1, 1))) kernel void score_limbs(
     const int to = pair % ends;
     const Segment segment = segment_between(peaks_after(counts, rules, kind.from)[from],
                                             peaks_after(counts, rules, kind.to)[to], rules);
-    sample_field(cells, maps, rules, kind.field, segment, alignments);
+    sample_field(cells, maps, rules, kind.field, segment, counts, alignments);
     barrier(CLK_LOCAL_MEM_FENCE);
     const float score = get_local_id(0) == 0 ? score_of(segment, rules, alignments) : 0.0f;
     if (score > 0.0f) {

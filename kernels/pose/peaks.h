@@ -68,8 +68,7 @@ INLINE bool load_patch(global const float* cells, Maps maps, Scale scale, int pa
   return largest * gain_along(x) * gain_along(y) * rounding > threshold;
 }
 
-INLINE void widen_patch(Axis x, local const float patch[PATCH][PATCH],
-                        local float widened[PATCH][SPAN]) {
+INLINE void widen_patch(Axis x, local float patch[PATCH][PATCH], local float widened[PATCH][SPAN]) {
   const int first_cell = tap_along(x, 0).cell;
   EACH_COLUMN(column, 0, SPAN) {
     const Tap tap = tap_along(x, column);
@@ -81,7 +80,7 @@ INLINE void widen_patch(Axis x, local const float patch[PATCH][PATCH],
 }
 
 // Pixels outside the map become zero, which leaves them out of centroids.
-INLINE void merge_scales(Maps maps, local const float widened[SCALES][PATCH][SPAN],
+INLINE void merge_scales(Maps maps, local float widened[SCALES][PATCH][SPAN],
                          local float values[SPAN][SPAN]) {
   const Axis x = axis_of(0, maps, maps.scales[0]);
   EACH_ROW(row, 0, SPAN) {
@@ -97,7 +96,7 @@ INLINE void merge_scales(Maps maps, local const float widened[SCALES][PATCH][SPA
       float sum = 0.0f;
       UNROLL
       for (int s = 0; s < SCALES; s++) {
-        local const float(*lines)[SPAN] = &widened[s][taps[s].cell];
+        local float(*lines)[SPAN] = &widened[s][taps[s].cell];
         sum +=
             blend(taps[s], lines[0][column], lines[1][column], lines[2][column], lines[3][column]);
       }
@@ -106,7 +105,7 @@ INLINE void merge_scales(Maps maps, local const float widened[SCALES][PATCH][SPA
   }
 }
 
-INLINE bool is_peak(local const float values[SPAN][SPAN], int column, int row, float threshold) {
+INLINE bool is_peak(local float values[SPAN][SPAN], int column, int row, float threshold) {
   const float value = values[row][column];
   return value > threshold && value > values[row][column - 1] && value > values[row][column + 1] &&
          value > values[row - 1][column - 1] && value > values[row - 1][column] &&
@@ -115,7 +114,7 @@ INLINE bool is_peak(local const float values[SPAN][SPAN], int column, int row, f
 }
 
 // Relative to the pixel.
-INLINE float2 centroid_around(local const float values[SPAN][SPAN], int column, int row) {
+INLINE float2 centroid_around(local float values[SPAN][SPAN], int column, int row) {
   float mass = 0.0f;
   float2 moment = 0.0f;
   for (int dy = -HALO; dy <= HALO; dy++) {
@@ -129,7 +128,7 @@ INLINE float2 centroid_around(local const float values[SPAN][SPAN], int column, 
   return moment / mass;
 }
 
-INLINE void list_peaks(local const float values[SPAN][SPAN], Maps maps, int part, Rules rules,
+INLINE void list_peaks(local float values[SPAN][SPAN], Maps maps, int part, Rules rules,
                        global Counts* counts) {
   const Axis x = axis_of(0, maps, maps.scales[0]);
   const Axis y = axis_of(1, maps, maps.scales[0]);

@@ -43,7 +43,7 @@ final class Findings {
   void requireUsable() {
     if (words[parts + 1] != 0) {
       throw new OclVisionException(
-          "the heatmaps hold NaNs or infinities; the weights may be damaged, or overflow in FLOAT16");
+          "the maps hold NaNs or infinities; the weights may be damaged, or overflow in FLOAT16");
     }
     if (mostPeaks() > MAX_PEAKS || limbCount() > MAX_LIMBS) {
       String found =

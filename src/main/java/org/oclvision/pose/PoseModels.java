@@ -7,8 +7,7 @@ import org.oclvision.net.NetworkModel;
 
 /** Reads pose models as {@link NetworkModel} does, and says where to get one that is missing. */
 public final class PoseModels {
-  /** One line on which models work, who publishes them, and under what licence. */
-  public static final String ADVICE =
+  private static final String ADVICE =
       "oclvision ships no weights. Lightweight OpenPose (Apache-2.0, exported to ONNX) is at"
           + " github.com/Daniil-Osokin/lightweight-human-pose-estimation.pytorch; OpenPose's BODY_25,"
           + " COCO and MPI (non-commercial research only) are at"
@@ -21,6 +20,12 @@ public final class PoseModels {
     requirePresent(caffemodel);
     requirePresent(prototxt);
     return NetworkModel.readCaffe(prototxt, caffemodel);
+  }
+
+  /** Throws {@link BadFileException} for a file that is missing or damaged. */
+  public static NetworkModel readOnnx(Path file) {
+    requirePresent(file);
+    return NetworkModel.readOnnx(file);
   }
 
   private static void requirePresent(Path file) {

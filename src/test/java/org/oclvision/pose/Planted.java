@@ -13,7 +13,7 @@ import org.oclvision.testing.TempFolder;
 import org.oclvision.testing.TextFiles;
 
 /** Models without trained weights, and a check that planted people came back. */
-final class Planted {
+public final class Planted {
   /** Enlarging pulls a peak towards its cell's centre, by up to 1.3 pixels along each axis. */
   private static final double TOLERANCE = 2;
 
@@ -36,7 +36,7 @@ final class Planted {
   }
 
   /** The planted ones are in the network's pixels. */
-  static void assertFound(List<Person> found, List<Person> planted, double pixelSize) {
+  public static void assertFound(List<Person> found, List<Person> planted, double pixelSize) {
     assertThat(found).hasSameSizeAs(planted);
     for (Person person : planted) {
       Keypoint first = person.keypoints().get(0);

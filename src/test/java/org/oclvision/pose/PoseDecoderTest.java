@@ -136,6 +136,14 @@ public class PoseDecoderTest {
         .isThrownBy(() -> analyze(broken, DEFAULTS))
         .withMessageContaining("NaN");
 
+    PlantedMaps brokenFields =
+        new PlantedMaps(BodyLayout.COCO, 96, 160)
+            .plant(Skeletons.crowd(BodyLayout.COCO, 1, 96, 160, 1));
+    Arrays.fill(brokenFields.values(), 19 * 12 * 20, 57 * 12 * 20, Float.NaN);
+    assertThatExceptionOfType(OclVisionException.class)
+        .isThrownBy(() -> analyze(brokenFields, DEFAULTS))
+        .withMessageContaining("NaN");
+
     PlantedMaps noise = new PlantedMaps(BodyLayout.COCO, 1280, 1280);
     SplittableRandom random = new SplittableRandom(1);
     for (int cell = 0; cell < 160 * 160; cell++) {

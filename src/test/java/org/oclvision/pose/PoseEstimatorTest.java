@@ -7,16 +7,22 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.oclvision.testing.Refusals.refused;
 import static org.oclvision.testing.TestImages.noise;
 
+import java.io.IOException;
+import java.lang.module.ModuleFinder;
+import java.lang.module.ModuleReader;
+import java.net.URISyntaxException;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import org.oclvision.Accelerator;
+import org.oclvision.AcceleratorOptions;
 import org.oclvision.BadFileException;
 import org.oclvision.DeviceImage;
 import org.oclvision.HostImage;
 import org.oclvision.OutOfDeviceMemoryException;
 import org.oclvision.PinnedImage;
 import org.oclvision.PixelFormat;
+import org.oclvision.ProgramBuildException;
 import org.oclvision.ResourceUsage;
 import org.oclvision.Schedule;
 import org.oclvision.net.Blob;
@@ -184,6 +190,30 @@ public class PoseEstimatorTest {
     assertThatExceptionOfType(BadFileException.class)
         .isThrownBy(() -> PoseModels.readCaffe(Path.of("no.prototxt"), Path.of("no.caffemodel")))
         .withMessageContainingAll("no.caffemodel", "Apache-2.0", "non-commercial", "docs/pose.md");
+  }
+
+  /** Pose models have licences of their own, and servers that come and go. */
+  @Test
+  public void theBuildBringsNoModel() throws IOException, URISyntaxException {
+    Path classes =
+        Path.of(PoseEstimator.class.getProtectionDomain().getCodeSource().getLocation().toURI());
+    try (ModuleReader library = ModuleFinder.of(classes).findAll().iterator().next().open()) {
+      assertThat(library.list())
+          .contains("org/oclvision/kernels/pose/pose.cl")
+          .noneMatch(file -> file.matches(".*\\.(caffemodel|prototxt|onnx)"));
+    }
+  }
+
+  @Test
+  public void aFailedBuildNamesTheDeviceAndCarriesTheLog() {
+    AcceleratorOptions impossible = AcceleratorOptions.builder().tune("pose.LANES", 3).build();
+    try (Accelerator accelerator = Accelerator.open(impossible);
+        PoseEstimator estimator = seeded(accelerator)) {
+      assertThatExceptionOfType(ProgramBuildException.class)
+          .isThrownBy(() -> estimator.estimate(noise(64, 48, PixelFormat.BGR8, 1), SMALL))
+          .withMessageContaining(accelerator.device().name())
+          .satisfies(e -> assertThat(e.log()).contains("LANES must be 1 or 8"));
+    }
   }
 
   private static PoseEstimator seeded(Accelerator accelerator) {

@@ -66,7 +66,6 @@ public class PosePhotosTest {
     assertThat(counts).containsExactly(4, 4, 6);
     assertThat(confident).isEqualTo(167);
     assertThat(close).isGreaterThanOrEqualTo(138);
-    System.out.println("CLOSE " + close);
   }
 
   @Test(groups = "slow")
@@ -90,8 +89,6 @@ public class PosePhotosTest {
     }
     shifts.sort(null);
     assertThat(shifts.get(shifts.size() / 2)).isLessThan(0.5);
-    System.out.println(
-        "CLOSE " + shifts.get(shifts.size() / 2) + " " + shifts.get(shifts.size() - 1));
   }
 
   @Test(groups = "slow")

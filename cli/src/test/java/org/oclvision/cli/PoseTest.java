@@ -222,7 +222,7 @@ public class PoseTest extends FolderTest {
 
   @Test
   void aMissingModelComesWithAdvice() {
-    for (Run run : List.of(Run.of("pose", photo), Run.of("pose", photo, "--model_pose", "MPI"))) {
+    for (Run run : List.of(Run.of("pose", photo), Run.of("pose", photo, "--model", "none.onnx"))) {
       assertThat(run.expect(1).err())
           .contains("no such file", "Apache-2.0", "non-commercial")
           .hasLineCount(2);

@@ -25,13 +25,11 @@ public final class PlantedModel {
 
   private PlantedModel() {}
 
-  /** The least that has the right output: a pooling, and a 1x1 convolution. */
+  /** The least that has the right output: one 1x1 convolution with a stride of 8. */
   public static String smallestNet(int channels) {
     NetText net = new NetText();
     String image = net.input(PoseNet.INPUT, List.of(1, 3, 368, 656));
-    String settings = "pooling_param { pool: AVE kernel_size: 8 stride: 8 }";
-    net.convolve(
-        PoseNet.OUTPUT, net.layer("cells", "Pooling", settings, List.of(image)), channels, 1);
+    net.convolve(PoseNet.OUTPUT, image, channels, 1, 8, 1, 1);
     return net.toString();
   }
 

@@ -20,7 +20,7 @@ final class OutputOptions {
   @Option(
       names = {"--keypoint-scale", "--keypoint_scale"},
       paramLabel = "N",
-      description = "0 or 2: the image's pixels, 1: the net's, 3: from 0 to 1, 4: from -1 to 1.")
+      description = "0 or 2: the image's pixels, 1: the net's, 3: [0, 1], 4: [-1, 1].")
   int keypointScale;
 
   @Option(

@@ -2,7 +2,6 @@ package org.oclvision.cli.support;
 
 import java.nio.file.Path;
 import java.util.List;
-import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 import org.oclvision.net.NetworkModel;
 import org.oclvision.pose.PoseModels;
@@ -11,13 +10,13 @@ import org.oclvision.pose.PoseModels;
 public record PoseModelFiles(Path model, @Nullable Path prototxt) {
   /** Refuses a Caffe model without its prototxt. */
   public PoseModelFiles {
-    if (prototxt == null) {
-      throw new UsageException(model + " holds only weights; name its .prototxt too");
+    if (prototxt == null && List.of("caffemodel", "prototxt").contains(Inputs.extension(model))) {
+      throw new UsageException("a Caffe model is a .caffemodel and a .prototxt; name both");
     }
   }
 
   public NetworkModel read() {
-    return PoseModels.readCaffe(Objects.requireNonNull(prototxt), model);
+    return prototxt == null ? PoseModels.readOnnx(model) : PoseModels.readCaffe(prototxt, model);
   }
 
   public List<Path> all() {
