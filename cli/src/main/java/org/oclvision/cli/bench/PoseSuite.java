@@ -14,6 +14,7 @@ import org.oclvision.DeviceKind;
 import org.oclvision.HostImage;
 import org.oclvision.PinnedImage;
 import org.oclvision.cli.support.NetPrecision;
+import org.oclvision.cli.support.OutputFiles;
 import org.oclvision.cli.support.PoseModelFiles;
 import org.oclvision.cli.support.Size;
 import org.oclvision.cli.support.StreetScene;
@@ -98,7 +99,14 @@ final class PoseSuite implements Suite {
         PinnedImage frame = pinnedFrame(bench, accelerator)) {
       Job job = new Job(bench, accelerator, frame);
       timeOutsideTheNet(job, plant(PlantedModel.smallestNet(LAYOUT.channels()), maps).read());
-      timeWhole(job, trained != null ? trained : plant(PoseNet.LIGHTWEIGHT.prototxt(), maps));
+      if (trained != null) {
+        timeWhole(job, trained, trained);
+      } else {
+        PoseModelFiles seeded = plant(PoseNet.LIGHTWEIGHT.prototxt(), maps);
+        Path unplanted = NetSuite.temporaryFile(".prototxt");
+        OutputFiles.writeText(unplanted, PoseNet.LIGHTWEIGHT.prototxt());
+        timeWhole(job, seeded, new PoseModelFiles(seeded.model(), unplanted));
+      }
     }
   }
 
@@ -143,7 +151,8 @@ final class PoseSuite implements Suite {
     job.bench.report(section);
   }
 
-  private void timeWhole(Job job, PoseModelFiles files) {
+  /** {@code alone} is the same network without planted maps. */
+  private void timeWhole(Job job, PoseModelFiles files, PoseModelFiles alone) {
     Section section =
         job.section(model != null ? "with " + model : "with a seeded net shaped like LIGHTWEIGHT");
     NetworkModel net = files.read();
@@ -160,13 +169,14 @@ final class PoseSuite implements Suite {
           section.facts().put("People in " + precision, Integer.toString(found.size()));
         }
       }
-      section.ours("oclvision " + precision + ", the net alone", timeNet(job, net, precision));
+      section.ours(
+          "oclvision " + precision + ", the net alone", timeNet(job, alone.read(), precision));
     }
     if (rivals.contains(NetSuite.Rival.CPU)) {
-      section.ifPresent("OpenCV CPU", () -> timeOpenCv(job, section, files, false));
+      section.ifPresent("OpenCV CPU", () -> timeOpenCv(job, section, alone, false));
     }
     if (rivals.contains(NetSuite.Rival.OPENCL)) {
-      section.ifPresent("OpenCV OpenCL", () -> timeOpenCv(job, section, files, true));
+      section.ifPresent("OpenCV OpenCL", () -> timeOpenCv(job, section, alone, true));
     }
     job.bench.report(section);
   }
