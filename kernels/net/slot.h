@@ -36,14 +36,14 @@ INLINE float load1(global const element* address) { return vload_half(0, address
 
 // Through private memory, since not every compiler makes one access of vloada_half8.
 INLINE float8 load8(global const element* aligned) {
-  const ushort8 bits = *(global const ushort8*)aligned;
+  const uint4 bits = *(global const uint4*)aligned;
   return vload_half8(0, (const half*)&bits);
 }
 
 INLINE void store8(float8 values, global element* aligned) {
-  ushort8 bits;
+  uint4 bits;
   vstore_half8(values, 0, (half*)&bits);
-  *(global ushort8*)aligned = bits;
+  *(global uint4*)aligned = bits;
 }
 #else
 typedef float element;

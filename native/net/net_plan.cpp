@@ -33,12 +33,17 @@ Memory* NetPlan::upload(const Context& context, const short* values, size_t coun
 }
 
 void NetPlan::addLaunch(const Program& program, const std::string& kernel, const std::string& stage,
-                        const int* grid) {
+                        const int* grid, int replaces) {
   const auto items = [&](int axis) { return static_cast<size_t>(grid[axis]) * grid[3 + axis]; };
   launches_.push_back(
       {stage,
        program.kernel(kernel.c_str()),
        {cl::NDRange(items(0), items(1), items(2)), cl::NDRange(grid[3], grid[4], grid[5])}});
+  if (replaces == 0) {
+    separate_.push_back(launches_.back());
+  }
+  merged_.erase(merged_.end() - replaces, merged_.end());
+  merged_.push_back(launches_.back());
   nextParameter_ = 0;
 }
 
@@ -104,7 +109,7 @@ void NetPlan::replay(Job& job, const int64_t* regions, int inputs, int outputs) 
     bind(bindings_[i], region);
     accesses.push_back(i >= 1 && i <= inputs ? reads(region) : writes(region));
   }
-  job.launchAll(launches_, accesses);
+  job.launchAll(job.isTimed() ? separate_ : merged_, accesses);
 }
 
 }  // namespace oclvision

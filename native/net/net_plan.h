@@ -22,9 +22,10 @@ class NetPlan : public Owned {
   static Memory* upload(const Context& context, const int* values, size_t count);
   static Memory* upload(const Context& context, const short* values, size_t count);
 
-  // `grid` is three numbers of groups and then a group's three sizes.
+  // `grid` is three numbers of groups and then a group's three sizes. A launch may do the work of
+  // some that came just before it, and then `replaces` them except in timed jobs.
   void addLaunch(const Program& program, const std::string& kernel, const std::string& stage,
-                 const int* grid);
+                 const int* grid, int replaces);
 
   // Each sets the next parameter of the last launch. `region` is a position in replay's list.
   void addConstant(const Memory& memory);
@@ -59,6 +60,9 @@ class NetPlan : public Owned {
 
   std::mutex replaying_;
   std::vector<Launch> launches_;
+  // Both share the kernels of launches_.
+  std::vector<Launch> separate_;
+  std::vector<Launch> merged_;
   cl_uint nextParameter_ = 0;
   std::vector<Binding> bindings_;
   // A kernel does not retain its arguments.

@@ -117,6 +117,8 @@ class Job : public Owned {
   // outlive the job's results, and `accesses` covers them all.
   void launchAll(const std::vector<Launch>& launches, const std::vector<Access>& accesses);
 
+  bool isTimed() const { return timed_; }
+
   // Repeats a word over the first bytes of a buffer.
   void fill(const char* stage, Memory& memory, cl_uint word, size_t bytes);
 

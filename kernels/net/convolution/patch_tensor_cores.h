@@ -1,6 +1,7 @@
 // A team's patch of sums, on NVIDIA's tensor cores, in fragments of 16 pixels and 8 channels.
 #pragma once
 
+#include "net/convolution/operands.h"
 #include "net/convolution/tile.h"
 
 #define FRAGMENTS_DOWN (PATCH_PIXELS / 16)
@@ -20,16 +21,6 @@ INLINE Patch start_patch(Tiling tiling, int first_pixel, int lane) {
   return patch;
 }
 
-// Each eight lanes name the rows of one matrix, and every lane receives a word of all four.
-INLINE uint4 load_matrices(local const uint4* row) {
-  uint a, b, c, d;
-  asm volatile("ldmatrix.sync.aligned.m8n8.x4.shared.b16 {%0, %1, %2, %3}, [%4];"
-               : "=r"(a), "=r"(b), "=r"(c), "=r"(d)
-               : "r"((uint)(size_t)row)
-               : "memory");
-  return (uint4)(a, b, c, d);
-}
-
 #define DEFINE_PRODUCT(name, shape, type)                                          \
   INLINE float4 name(uint4 x, uint2 w, float4 sums) {                              \
     float a = sums.x, b = sums.y, c = sums.z, d = sums.w;                          \
@@ -44,10 +35,6 @@ INLINE uint4 load_matrices(local const uint4* row) {
 #if HALF
 DEFINE_PRODUCT(add_f16, "m16n8k16", "f16")
 
-typedef uint4 Operand;
-
-INLINE Operand operand_of(uint4 words, bool is_weight) { return words; }
-
 INLINE void add_products(Operand x, Operand w, float4* sums) {
   sums[0] = add_f16(x, w.lo, sums[0]);
   sums[1] = add_f16(x, w.hi, sums[1]);
@@ -55,30 +42,6 @@ INLINE void add_products(Operand x, Operand w, float4* sums) {
 #else
 DEFINE_PRODUCT(add_tf32, "m16n8k8", "tf32")
 DEFINE_PRODUCT(add_bf16, "m16n8k16", "bf16")
-
-// Tensor cores take 11 bits of a float, its head. With what remains, its tail,
-//   x w = head(x) head(w) + (tail(x) w + head(x) tail(w)).
-// The bracket is 2^-11 of the whole, so bfloat16 is precise enough for it and has float's range.
-typedef struct {
-  uint4 heads;
-  uint4 pairs;
-} Operand;
-
-INLINE uint pair_of(float first, float second) {
-  uint pair;
-  asm("cvt.rn.bf16x2.f32 %0, %1, %2;" : "=r"(pair) : "f"(first), "f"(second));
-  return pair;
-}
-
-INLINE Operand operand_of(uint4 words, bool is_weight) {
-  const uint4 heads = (words + 0x1000) & 0xffffe000;
-  const float4 tails = as_float4(words) - as_float4(heads);
-  const float4 first = is_weight ? as_float4(words) : tails;
-  const float4 second = is_weight ? tails : as_float4(heads);
-  const Operand operand = {heads, (uint4)(pair_of(first.x, second.x), pair_of(first.y, second.y),
-                                          pair_of(first.z, second.z), pair_of(first.w, second.w))};
-  return operand;
-}
 
 // Tensor cores round sums towards zero, which would add up to a bias, so they keep none for long.
 INLINE void add_products(Operand x, Operand w, float4* sums) {

@@ -4,34 +4,32 @@
 #include "common/async_copy.h"
 #include "net/convolution/tile.h"
 
-#define LOADERS (LOADING_TEAMS > 0 ? LOADING_TEAMS * TEAM_SIZE : GROUP_SIZE)
-
 typedef struct {
   global const uint4* arena;
   global const int2* sources;   // For each quad, its offset and pitch in the arena; 0 for no pitch.
   global const uint4* weights;  // From the tile's first block on, as [block][quad][tap][channel].
   int blocks;                   // That exist, from there on.
-  int image_row;                // The first of the tile's image.
-  int2 corner;                  // The input pixel under the tile's first tap.
+  Origin origin;
   // The next stage.
   int quad;
   int2 window;
   int buffer;
 } Feed;
 
-INLINE void copy_weights(const Feed* feed, Tiling tiling, local uint4* buffer, uint loader) {
+INLINE void copy_weights(const Feed* feed, Tiling tiling, local uint4* buffer, uint item) {
   const int windows = tiling.y.windows * tiling.x.windows;
   const int window = feed->window.y * tiling.x.windows + feed->window.x;
   global const uint4* first = feed->weights + (feed->quad * windows + window) * QUAD_PITCH;
   // A team takes all the taps of one block and quad.
 #pragma unroll 1
-  for (uint run = loader / TEAM_SIZE; run < WEIGHT_QUADS / QUAD_PITCH; run += LOADERS / TEAM_SIZE) {
+  for (uint run = item / TEAM_SIZE; run < WEIGHT_QUADS / QUAD_PITCH;
+       run += GROUP_SIZE / TEAM_SIZE) {
     const int block = run / STAGE_QUADS;
     const int quad = run % STAGE_QUADS;
     const bool present = block < feed->blocks && quad < tiling.quads - feed->quad;
     const uint start = present ? (block * tiling.quads + quad) * windows * QUAD_PITCH : 0;
-    global const uint4* from = first + (start + loader % TEAM_SIZE);
-    local uint4* to = buffer + run * QUAD_PITCH + loader % TEAM_SIZE;
+    global const uint4* from = first + (start + item % TEAM_SIZE);
+    local uint4* to = buffer + run * QUAD_PITCH + item % TEAM_SIZE;
     UNROLL
     for (int tap = 0; tap < WINDOW_TAPS; tap++) {
       start_copy(to + tap * BLOCK, from + tap * BLOCK, present);
@@ -40,34 +38,30 @@ INLINE void copy_weights(const Feed* feed, Tiling tiling, local uint4* buffer, u
 }
 
 INLINE void copy_inputs(const Feed* feed, Tiling tiling, int2 source, local uint4* cells,
-                        uint loader) {
-  const int2 corner =
-      feed->corner + feed->window * (int2)(tiling.x.window_step, tiling.y.window_step);
+                        uint item) {
   // Ordinary loads overlap only if they are unrolled.
 #if SCHEDULE_NVIDIA
 #pragma unroll 1
 #else
 #pragma unroll 4
 #endif
-  for (uint cell = loader / STAGE_QUADS; cell < tiling.y.cells * tiling.x.cells;
-       cell += LOADERS / STAGE_QUADS) {
-    const int2 at = corner + place_of(cell, tiling.x.cells, tiling.per_halo_width) *
-                                 (int2)(tiling.x.cell_step, tiling.y.cell_step);
-    const bool present = source.y > 0 && (uint)at.x < tiling.x.input && (uint)at.y < tiling.y.input;
-    const uint pixel = (uint)(feed->image_row + at.y) * tiling.x.input + at.x;
-    start_copy(cells + cell * CELL_PITCH + loader % STAGE_QUADS,
+  for (uint cell = item / STAGE_QUADS; cell < tiling.y.cells * tiling.x.cells;
+       cell += GROUP_SIZE / STAGE_QUADS) {
+    const int pixel = input_pixel(tiling, feed->origin, feed->window, cell);
+    const bool present = source.y > 0 && pixel >= 0;
+    start_copy(cells + cell * CELL_PITCH + item % STAGE_QUADS,
                feed->arena + (present ? source.x + pixel * source.y : 0), present);
   }
 }
 
 // Starts the next stage, if there is one. Either way it is one batch of copies.
-INLINE void feed_stage(Feed* feed, Tiling tiling, local uint4* memory, uint loader) {
+INLINE void feed_stage(Feed* feed, Tiling tiling, local uint4* memory, uint item) {
   if (feed->quad < tiling.quads) {
-    const int quad = feed->quad + loader % STAGE_QUADS;
+    const int quad = feed->quad + item % STAGE_QUADS;
     const int2 source = quad < tiling.quads ? feed->sources[quad] : 0;
     local uint4* buffer = memory + feed->buffer * BUFFER_QUADS;
-    copy_weights(feed, tiling, buffer, loader);
-    copy_inputs(feed, tiling, source, buffer + WEIGHT_QUADS, loader);
+    copy_weights(feed, tiling, buffer, item);
+    copy_inputs(feed, tiling, source, buffer + WEIGHT_QUADS, item);
 
     feed->buffer = feed->buffer + 1 == BUFFERS ? 0 : feed->buffer + 1;
     feed->window.x += 1;

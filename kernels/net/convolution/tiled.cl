@@ -17,8 +17,8 @@
 #define ENDING_QUADS (sizeof(Ending) / 16)
 
 INLINE void copy_constants(global const uint4* constants, int blocks, global const uint4* ending,
-                           local uint4* copy, uint loader) {
-  for (uint i = loader; i < CONSTANT_QUADS + ENDING_QUADS; i += LOADERS) {
+                           local uint4* copy, uint item) {
+  for (uint i = item; i < CONSTANT_QUADS + ENDING_QUADS; i += GROUP_SIZE) {
     const bool present = i < min(blocks * BLOCK_CONSTANT_QUADS, CONSTANT_QUADS);
     global const uint4* from =
         i < CONSTANT_QUADS ? constants + (present ? i : 0) : ending + (i - CONSTANT_QUADS);
@@ -31,10 +31,10 @@ INLINE float8 eight_at(local const float* aligned) {
 }
 
 INLINE void finish_tile(global element* arena, Tiling tiling, local const float* sums,
-                        local const uint4* constants, int image, int2 corner, int first_channel) {
+                        local const uint4* constants, Origin origin) {
   const Ending ending = *(local const Ending*)(constants + CONSTANT_QUADS);
   const uint channel = get_local_id(0) % (TILE_CHANNELS / 8) * 8;
-  if (first_channel + channel >= ending.output.channels) {
+  if (origin.first_channel + channel >= ending.output.channels) {
     return;
   }
   local const float* own =
@@ -42,88 +42,60 @@ INLINE void finish_tile(global element* arena, Tiling tiling, local const float*
   const float8 biases = eight_at(own);
   const float8 slopes = eight_at(own + BLOCK);
 #pragma unroll 1
-  for (uint pixel = get_local_id(0) / (TILE_CHANNELS / 8); pixel < tiling.y.tile * tiling.x.tile;
-       pixel += GROUP_SIZE / (TILE_CHANNELS / 8)) {
-    const int2 at = corner + place_of(pixel, tiling.x.tile, tiling.per_tile_width);
-    if (at.x < tiling.x.output && at.y < tiling.y.output) {
+  for (uint i = get_local_id(0) / (TILE_CHANNELS / 8); i < TILE_PIXELS;
+       i += GROUP_SIZE / (TILE_CHANNELS / 8)) {
+    const int pixel = output_pixel(tiling, origin, i);
+    if (pixel >= 0) {
       float8 total = biases;
       UNROLL
       for (int copy = 0; copy < SUM_COPIES; copy++) {
-        total += eight_at(sums + (copy * TILE_PIXELS + pixel) * SUM_PITCH + channel);
+        total += eight_at(sums + (copy * TILE_PIXELS + i) * SUM_PITCH + channel);
       }
-      finish(arena, ending, total, slopes,
-             (image * tiling.y.output + at.y) * tiling.x.output + at.x, first_channel + channel);
+      finish(arena, ending, total, slopes, pixel, origin.first_channel + channel);
     }
   }
 }
 
 // The second dimension counts the members. For each, the table has an Ending and then the sources.
 kernel __attribute__((reqd_work_group_size(GROUP_SIZE, 1, 1))) void convolve_tiles(
-    global element* arena, Tiling tiling, global const uint4* restrict table,
+    global element* arena, Tiling tiling, int blocks, global const uint4* restrict table,
     global const uint4* restrict weights, global const uint4* restrict constants) {
   local uint4 memory[LOCAL_QUADS];
   local uint4 own_constants[CONSTANT_QUADS + ENDING_QUADS];
 
-  const uint channel_tiles = (tiling.blocks * BLOCK + TILE_CHANNELS - 1) / TILE_CHANNELS;
-  const uint tile = (uint)get_group_id(0) / channel_tiles;
-  const int first_block = ((uint)get_group_id(0) - tile * channel_tiles) * (TILE_CHANNELS / BLOCK);
-  const uint tile_row = tile / tiling.x.tiles;
-  const int image = tile_row / tiling.y.tiles;
-  const int2 corner = (int2)((tile - tile_row * tiling.x.tiles) * tiling.x.tile,
-                             (tile_row - image * tiling.y.tiles) * tiling.y.tile);
+  const Origin origin = origin_of(tiling, get_group_id(0));
   const int member = get_group_id(1);
-  const int block = member * tiling.blocks + first_block;
+  const int block = member * blocks + origin.first_channel / BLOCK;
   const int windows = tiling.y.windows * tiling.x.windows;
   table += member * (ENDING_QUADS + (tiling.quads + 1) / 2);
 
-  const uint team = get_local_id(0) / TEAM_SIZE;
-  const uint lane = get_local_id(0) % TEAM_SIZE;
-  const bool loads = LOADING_TEAMS == 0 || team >= TEAMS;
-  const bool multiplies = LOADING_TEAMS == 0 || team < TEAMS;
-  const uint loader = get_local_id(0) - (GROUP_SIZE - LOADERS);
-  Feed feed = {
-      (global const uint4*)arena,
-      (global const int2*)(table + ENDING_QUADS),
-      weights + (size_t)block * tiling.quads * windows * QUAD_PITCH,
-      tiling.blocks - first_block,
-      image * tiling.y.input,
-      corner * (int2)(tiling.x.stride, tiling.y.stride) - (int2)(tiling.x.pad, tiling.y.pad)};
-  if (loads) {
-    copy_constants(constants + block * BLOCK_CONSTANT_QUADS, feed.blocks, table, own_constants,
-                   loader);
+  const uint item = get_local_id(0);
+  Feed feed = {(global const uint4*)arena, (global const int2*)(table + ENDING_QUADS),
+               weights + (size_t)block * tiling.quads * windows * QUAD_PITCH,
+               blocks - origin.first_channel / BLOCK, origin};
+  copy_constants(constants + block * BLOCK_CONSTANT_QUADS, feed.blocks, table, own_constants, item);
 #pragma unroll 1
-    for (int buffer = 0; buffer < BUFFERS; buffer++) {
-      feed_stage(&feed, tiling, memory, loader);
-    }
-    await_copies(BUFFERS - 1);
+  for (int buffer = 0; buffer < BUFFERS; buffer++) {
+    feed_stage(&feed, tiling, memory, item);
   }
 
+  const uint team = item / TEAM_SIZE;
+  const uint lane = item % TEAM_SIZE;
   const int first_pixel = team % TEAMS_DOWN * PATCH_PIXELS;
   const int first_channel = team / TEAMS_DOWN % TEAMS_ACROSS * PATCH_CHANNELS;
   const int slice = team / (TEAMS_DOWN * TEAMS_ACROSS);
   const int first_quad = 2 * STEPS * slice;
   Patch patch = start_patch(tiling, first_pixel, lane);
   const int stages = (tiling.quads + STAGE_QUADS - 1) / STAGE_QUADS * windows;
-  barrier(CLK_LOCAL_MEM_FENCE);
 #pragma unroll 1
-  for (int stage = 0, buffer = 0; stage < stages; stage++) {
-    if (BUFFERS > 1 && loads && stage > 0) {
-      feed_stage(&feed, tiling, memory, loader);
-    }
-    if (multiplies) {
-      local const uint4* own = memory + buffer * BUFFER_QUADS;
-      multiply(&patch, tiling, own + WEIGHT_QUADS + first_quad,
-               own + weight_offset(first_channel) + first_quad * QUAD_PITCH, lane);
-    }
-    buffer = buffer + 1 == BUFFERS ? 0 : buffer + 1;
-#if BUFFERS == 1
+  for (int stage = 0; stage < stages; stage++) {
+    await_copies(BUFFERS - 1);
     barrier(CLK_LOCAL_MEM_FENCE);
-    if (loads) {
-      feed_stage(&feed, tiling, memory, loader);
-    }
-#endif
-    await_copies(BUFFERS > 1 ? BUFFERS - 2 : 0);
+    local const uint4* buffer = memory + (uint)stage % BUFFERS * BUFFER_QUADS;
+    multiply(&patch, tiling, buffer + WEIGHT_QUADS + first_quad,
+             buffer + weight_offset(first_channel) + first_quad * QUAD_PITCH, lane);
     barrier(CLK_LOCAL_MEM_FENCE);
+    feed_stage(&feed, tiling, memory, item);
   }
 
   // Slices that have no copy of the sums to themselves take turns.
@@ -137,5 +109,5 @@ kernel __attribute__((reqd_work_group_size(GROUP_SIZE, 1, 1))) void convolve_til
     }
     barrier(CLK_LOCAL_MEM_FENCE);
   }
-  finish_tile(arena, tiling, sums, own_constants, image, corner, first_block * BLOCK);
+  finish_tile(arena, tiling, sums, own_constants, origin);
 }

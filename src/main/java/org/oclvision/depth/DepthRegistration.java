@@ -278,6 +278,10 @@ public final class DepthRegistration implements AutoCloseable {
         new ProgramSpec("depth/depth.cl")
             .define("FLOAT_DEPTH", type == SampleType.FLOAT32)
             .defineAll(tuning.of("depth"));
+    if (tuning.schedule() == Schedule.NVIDIA) {
+      // The rare splitting of rays would otherwise set the registers, and so the occupancy, of all.
+      spec.option("-cl-denorms-are-zero -cl-nv-maxrregcount=" + tuning.value("depth.REGISTERS"));
+    }
     return call.own(
         DepthKernels.create(
             call.context(),

@@ -88,8 +88,11 @@ public final class Programs {
   }
 
   private static Built fromSource(Call call, String source, String options) {
-    Resource<Program> resource =
-        call.own(Program.fromSource(call.context(), source, options), "program");
+    Program program = Program.fromSource(call.context(), source, options);
+    if (options.contains(HopperPtx.OPTION)) {
+      program = HopperPtx.rebuild(call.context(), program, options);
+    }
+    Resource<Program> resource = call.own(program, "program");
     Map<String, String> signatures =
         options.contains(WITH_SIGNATURES)
             ? Signatures.of(call, call.use(resource), source, options)

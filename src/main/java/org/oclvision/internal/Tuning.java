@@ -20,7 +20,6 @@ public final class Tuning {
   private static final int COMPUTE_CAPABILITY_MAJOR_NV = 0x4000;
   private static final int AMPERE = 8;
   private static final int HOPPER = 9;
-  private static final int HOPPER_LOCAL_BYTES = 227 << 10;
 
   private final ComputeDevice device;
   private final Schedule schedule;
@@ -76,12 +75,9 @@ public final class Tuning {
     return (int) Native.deviceNumber(device.index(), OpenCL.CL_DEVICE_NATIVE_VECTOR_WIDTH_FLOAT);
   }
 
-  /**
-   * The most that a kernel's own local arrays may take. Hopper's driver allows more than it says.
-   */
-  public long declarableLocalBytes() {
-    boolean hopper = schedule == Schedule.NVIDIA && computeCapability(device) == HOPPER;
-    return hopper ? HOPPER_LOCAL_BYTES : device.localMemoryBytes();
+  /** Whether kernels may use {@link HopperPtx}. */
+  public boolean targetsHopper() {
+    return schedule == Schedule.NVIDIA && computeCapability(device) == HOPPER;
   }
 
   boolean worksInHostMemory() {

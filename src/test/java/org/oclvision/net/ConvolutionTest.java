@@ -3,8 +3,8 @@ package org.oclvision.net;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.List;
-import java.util.stream.IntStream;
 import org.oclvision.Accelerator;
 import org.oclvision.AcceleratorOptions;
 import org.oclvision.Schedule;
@@ -19,9 +19,6 @@ import org.testng.annotations.Test;
 public class ConvolutionTest {
   /** What float32 sums of this length give; TF32 alone would give 3e-4. */
   private static final double FLOAT_ACCURACY = 3e-6;
-
-  /** At least as many as any schedule has. */
-  private static final int TILES = 10;
 
   private final NetText net = new NetText();
   private final List<String> layers = new ArrayList<>();
@@ -66,24 +63,55 @@ public class ConvolutionTest {
     assertThat(distances[Precision.FLOAT32.ordinal()]).isLessThan(FLOAT_ACCURACY);
   }
 
+  /** Every tile of every GPU schedule that runs here. A number past a list's end wraps around. */
   @DataProvider
   public Object[] tiles() {
-    return IntStream.range(0, TestDevices.best().schedule() == Schedule.NVIDIA ? TILES : 4)
-        .boxed()
-        .toArray();
+    List<AcceleratorOptions> all = new ArrayList<>();
+    for (int tile = 0; tile < 8; tile++) {
+      var forced = AcceleratorOptions.builder().tune("convolution.TILE", tile);
+      if (TestDevices.best().schedule() == Schedule.NVIDIA) {
+        all.add(forced.build());
+        if (tile < 2) {
+          all.add(forced.build().toBuilder().tune("convolution.WARPGROUPS", 0).build());
+        }
+      }
+      if (tile < 4) {
+        all.add(forced.schedule(Schedule.GPU).build());
+      }
+    }
+    return all.toArray();
   }
 
   @Test(dataProvider = "tiles", groups = "slow")
-  public void everyTileAgrees(int tile) {
-    Schedule schedule =
-        TestDevices.best().schedule() == Schedule.NVIDIA ? Schedule.NVIDIA : Schedule.GPU;
-    try (Accelerator forced =
-        Accelerator.open(
-            AcceleratorOptions.builder()
-                .schedule(schedule)
-                .tune("convolution.TILE", tile)
-                .build())) {
+  public void everyTileAgrees(AcceleratorOptions options) {
+    try (Accelerator forced = Accelerator.open(options)) {
       assertAccurate(forced, 2, 23, 37);
+    }
+  }
+
+  /** Hopper runs such layers in one launch, where a missed wait would show as a changing result. */
+  @Test
+  public void aLongChainRepeatsItsResult() {
+    NetText chain = new NetText();
+    String blob = chain.input("image", List.of(1, 40, 1, 1));
+    for (int layer = 0; layer < 20; layer++) {
+      blob = chain.activate(chain.convolve("layer" + layer, blob, 40, 3), "PReLU");
+    }
+    NetworkModel model = ModelFile.seeded(chain).read();
+    Accelerator device = TestDevices.best();
+    int runs = device.schedule() == Schedule.NVIDIA ? 200 : 2;
+    for (Precision precision : Precision.values()) {
+      try (Network network = Network.create(device, model, precision);
+          Blob input = Tensor.noise(1, 40, 101, 190).upload(device);
+          NetworkOutputs outputs = network.forward(input)) {
+        // A timed run launches each layer alone.
+        device.time(() -> network.forwardInto(input, outputs.asMap()));
+        float[] expected = outputs.blob().toArray();
+        for (int run = 0; run < runs; run++) {
+          network.forwardInto(input, outputs.asMap());
+          assertThat(Arrays.mismatch(outputs.blob().toArray(), expected)).isEqualTo(-1);
+        }
+      }
     }
   }
 

@@ -6,7 +6,7 @@ import org.oclvision.net.graph.Window;
 
 /**
  * How one axis is cut into tiles of outputs and windows of taps: the Cut of
- * kernels/net/convolution/tile.h.
+ * kernels/net/convolution/tiling.h.
  *
  * @param cellStep the input pixels from one cell of a halo to the next; no tap reads those between
  */
@@ -65,7 +65,7 @@ record Cut(int input, int output, Window filter, int taps, int cellStep, int til
     return filter.stride() / cellStep;
   }
 
-  private int cellsPerTap() {
+  int cellsPerTap() {
     return filter.dilation() / cellStep;
   }
 }

@@ -1,6 +1,7 @@
 package org.oclvision.net.convolution;
 
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.List;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
@@ -57,6 +58,17 @@ record Member(Convolution layer, List<Slot> inputs, int firstInput, int firstOut
             part(layer.lateResidual(), firstOutput, outputs).toWords(),
             layer.activation().toWords())
         .flatMapToInt(IntStream::of);
+  }
+
+  /** Each quad's offset and pitch, in quads. Zeros follow, up to so many quads. */
+  IntStream sourceWords(int perQuad, int quads) {
+    IntStream.Builder sources = IntStream.builder();
+    for (Slot input : inputs) {
+      for (int channel = 0; channel < input.paddedChannels(); channel += perQuad) {
+        sources.add((input.offset() + channel) / perQuad).add(input.pitch() / perQuad);
+      }
+    }
+    return IntStream.of(Arrays.copyOf(sources.build().toArray(), 2 * quads));
   }
 
   private static Slot part(@Nullable Slot slot, int first, int channels) {

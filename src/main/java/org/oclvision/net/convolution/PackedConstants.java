@@ -46,7 +46,12 @@ final class PackedConstants {
   }
 
   Buffer halfWeights(Launches launches) {
-    return launches.halves(key("halves"), () -> Halves.of(packWeights()));
+    return launches.halves(key("halves"), () -> ShortFloats.halves(packWeights()));
+  }
+
+  /** For each quad of inputs its heads and then its pairs, as operands.h has them. */
+  Buffer splitWeights(Launches launches) {
+    return launches.floats(key("split"), () -> ShortFloats.split(packWeights(), 4 * taps * block));
   }
 
   /** For each block its biases, and then its slopes. */

@@ -6,30 +6,48 @@ import java.util.Comparator;
 import java.util.Optional;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
+import org.oclvision.internal.ProgramSpec;
 import org.oclvision.net.launch.Geometry;
 
 /** A convolution's output cut into tiles of one shape, and its taps into windows. */
 record Tiling(Tile tile, Cut y, Cut x) {
   /** Keeps the kernel's division by multiplying exact. */
-  private static final int MOST_CELLS = 1024;
+  private static final int MOST_INPUT_QUADS = 2048;
 
   /** Keeps the unrolled code small. */
   private static final int MOST_COLUMNS = 16;
 
-  /** The best tiling for each window that fits. A window is whole rows of taps, or one tap. */
-  static Stream<Tiling> candidates(Tile tile, Geometry geometry) {
+  /**
+   * The best tiling for each window that fits. A window is whole rows of taps, or one tap.
+   *
+   * @param weightParts how many quads of local memory a quad of weights takes
+   */
+  static Stream<Tiling> candidates(Tile tile, Geometry geometry, int weightParts) {
     int rows = geometry.rows().kernel();
     int columns = geometry.columns().kernel();
     Stream<Optional<Tiling>> ofRows =
         IntStream.rangeClosed(1, columns <= MOST_COLUMNS ? Math.min(rows, MOST_COLUMNS) : 0)
             .filter(taps -> rows % taps == 0)
-            .mapToObj(taps -> fewestTiles(tile, geometry, taps, columns));
-    return Stream.concat(ofRows, Stream.of(fewestTiles(tile, geometry, 1, 1)))
+            .mapToObj(taps -> fewestTiles(tile, geometry, weightParts, taps, columns));
+    return Stream.concat(ofRows, Stream.of(fewestTiles(tile, geometry, weightParts, 1, 1)))
         .flatMap(Optional::stream);
   }
 
   int tiles() {
     return y.tiles() * x.tiles();
+  }
+
+  /** Of one member, with all its images and channels. */
+  int tiles(Geometry geometry, int outputs) {
+    return geometry.batch() * tiles() * ceilDiv(outputs, tile.channels());
+  }
+
+  int stages(int quads) {
+    return ceilDiv(quads, tile.stageQuads()) * windows();
+  }
+
+  ProgramSpec define(ProgramSpec program) {
+    return tile.define(program).define("WINDOW_ROWS", y.taps()).define("WINDOW_COLUMNS", x.taps()).define("CELLS_PER_COLUMN", x.taps() > 1 ? x.cellsPerTap() : 0);
   }
 
   int taps() {
@@ -44,17 +62,27 @@ record Tiling(Tile tile, Cut y, Cut x) {
     return y.cells() * x.cells();
   }
 
-  /** The Tiling of kernels/net/convolution/tile.h. */
-  int[] toWords(int quads, int blocks) {
+  /** The Tiling of kernels/net/convolution/tiling.h. */
+  int[] toWords(int quads, int outputs) {
     IntStream rest =
-        IntStream.of(ceilDiv(1 << 20, x.tile()), ceilDiv(1 << 20, x.cells()), quads, blocks);
+        IntStream.of(ceilDiv(1 << 20, x.tile()), ceilDiv(1 << 20, x.cells()), quads, ceilDiv(outputs, tile.channels()));
     return IntStream.concat(IntStream.concat(y.words(), x.words()), rest).toArray();
   }
 
-  private static Optional<Tiling> fewestTiles(Tile tile, Geometry geometry, int rows, int columns) {
+  /** That any tiling with this tile and window can have. */
+  int mostCells(int weightParts) {
+    return mostCells(tile, weightParts * taps());
+  }
+
+  /** Hopper's loaders keep each cell's address in a register, so they are limited too. */
+  private static int mostCells(Tile tile, int weightsPerQuad) {
+    return Math.min(MOST_INPUT_QUADS / tile.stageQuads(), tile.cellsBeside(weightsPerQuad));
+  }
+
+  private static Optional<Tiling> fewestTiles(Tile tile, Geometry geometry, int weightParts, int rows, int columns) {
     Cut down = Cut.of(geometry.inputHeight(), geometry.outputHeight(), geometry.rows(), rows);
     Cut across = Cut.of(geometry.inputWidth(), geometry.outputWidth(), geometry.columns(), columns);
-    int cells = Math.min(MOST_CELLS, tile.cellsBeside(rows * columns));
+    int cells = mostCells(tile, weightParts * rows * columns);
     int widest =
         Math.min(Math.min(tile.pixels(), across.output()), across.largestTileWithin(cells));
     Stream.Builder<Tiling> tilings = Stream.builder();

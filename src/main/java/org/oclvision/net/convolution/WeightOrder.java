@@ -40,6 +40,15 @@ sealed interface WeightOrder {
     }
   }
 
+  /** Like {@link ByQuad}, with outputs shuffled so that a thread's sums are 8 channels in a row. */
+  record ForWarpgroups(int perQuad) implements WeightOrder {
+    @Override
+    public int index(int tap, int taps, int input, int inputs, int output, int block) {
+      int column = (output & ~0b11110) | ((output & 0b110) << 2) | ((output & 0b11000) >> 2);
+      return new ByQuad(perQuad).index(tap, taps, input, inputs, column, block);
+    }
+  }
+
   /** Winograd's points take the place of taps. */
   record ByPoint() implements WeightOrder {
     @Override

@@ -19,13 +19,14 @@ import org.oclvision.net.graph.Activation;
 /** Collects the launches of one plan, and the constants that they read. It touches no device. */
 public final class Launches {
   record Launch(
-      String stage, ProgramSpec program, String kernel, Grid grid, List<Object> arguments) {}
+      String stage, ProgramSpec program, String kernel, Grid grid, List<Object> arguments, int replaces) {}
 
   private final Session session;
   private final boolean half;
   private final LongToIntFunction scratch;
   private final List<Launch> launches = new ArrayList<>();
   private final Map<Object, Supplier<java.nio.Buffer>> constants = new HashMap<>();
+  private final List<Link> chain = new ArrayList<>();
   private String stage = "";
 
   /** {@code scratch} answers for {@link #scratch}. */
@@ -85,6 +86,11 @@ public final class Launches {
     return constant(IntBuffer.wrap(words), () -> IntBuffer.wrap(words));
   }
 
+  /** Ints of one launch's own, which it finds at zero and must leave at zero. */
+  public Buffer counters(int count) {
+    return constant(new Object(), () -> IntBuffer.allocate(count));
+  }
+
   private Buffer constant(Object key, Supplier<java.nio.Buffer> contents) {
     constants.putIfAbsent(key, contents);
     return new Buffer.Uploaded(key);
@@ -108,7 +114,38 @@ public final class Launches {
    *     org.oclvision.LocalMemory}
    */
   public void add(ProgramSpec program, String kernel, Grid grid, Object... arguments) {
-    launches.add(new Launch(stage, program, kernel, grid, List.of(arguments)));
+    endChain();
+    launches.add(new Launch(stage, program, kernel, grid, List.of(arguments), 0));
+  }
+
+  /** Like {@link #add}, for a layer that one launch can compute along with its like. */
+  public void addLink(ProgramSpec program, Link link) {
+    if (!continuesChain(program) || chain.size() == link.longestChain()) {
+      endChain();
+    }
+    chain.add(link);
+    addChain(program, List.of(link), 0);
+  }
+
+  /** Whether a link with this program would need no launch of its own. */
+  public boolean continuesChain(ProgramSpec program) {
+    return !chain.isEmpty() && lastProgram().toString().equals(program.toString());
+  }
+
+  private void endChain() {
+    if (chain.size() > 1) {
+      addChain(lastProgram(), List.copyOf(chain), chain.size());
+    }
+    chain.clear();
+  }
+
+  private void addChain(ProgramSpec program, List<Link> links, int replaces) {
+    Link.Invocation call = links.get(0).invocationOf(links, this);
+    launches.add(new Launch(stage, program, call.kernel(), call.grid(), call.arguments(), replaces));
+  }
+
+  private ProgramSpec lastProgram() {
+    return launches.get(launches.size() - 1).program();
   }
 
   /** Names the launches that follow, in a profile. */
@@ -117,10 +154,12 @@ public final class Launches {
   }
 
   List<Launch> launches() {
+    endChain();
     return launches;
   }
 
   Map<Object, Supplier<java.nio.Buffer>> constants() {
+    endChain();
     return constants;
   }
 }
