@@ -114,8 +114,9 @@ INLINE Constants constants_of(const Walk* walk, int channel) {
   Constants constants = {*ending_of(walk)};
   load_vectors(&constants, walk, channel);
 #if RECTIFIES
-  // Then the slopes say it all, and no other function's code is needed.
-  constants.ending.activation.kind = ACTIVATION_PRELU;
+  // This leaves out the other functions' code. For no activation, the slopes are 1.
+  const bool is_relu = constants.ending.activation.kind == ACTIVATION_RELU;
+  constants.ending.activation.kind = is_relu ? ACTIVATION_RELU : ACTIVATION_PRELU;
 #endif
   return constants;
 }

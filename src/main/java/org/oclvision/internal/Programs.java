@@ -12,6 +12,7 @@ import org.oclvision.BadFileException;
 import org.oclvision.ComputeDevice;
 import org.oclvision.ComputeProgram.Origin;
 import org.oclvision.OclVisionException;
+import org.oclvision.ProgramBuildException;
 import org.oclvision.internal.bindings.Program;
 import org.oclvision.internal.launch.Signatures;
 
@@ -50,7 +51,7 @@ public final class Programs {
       return cached.get();
     }
     long start = System.nanoTime();
-    Built built = session.call("building " + name, call -> fromSource(call, source, options));
+    Built built = build(name, source, options);
     usable.ifPresent(it -> it.store(key, () -> binaryOf(built)));
     Session.LOG.log(
         Level.DEBUG, "built {0} in {1} ms", name, (System.nanoTime() - start) / 1000000);
@@ -85,6 +86,14 @@ public final class Programs {
         .filter(name -> !name.isEmpty())
         .sorted()
         .toList();
+  }
+
+  private Built build(String name, String source, String options) {
+    try {
+      return session.call("building " + name, call -> fromSource(call, source, options));
+    } catch (ProgramBuildException e) {
+      throw BuildLogs.withOwnLines(e, source);
+    }
   }
 
   private static Built fromSource(Call call, String source, String options) {

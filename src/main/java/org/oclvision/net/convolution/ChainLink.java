@@ -21,6 +21,9 @@ record ChainLink(
   /** The kernel has a parameter for each layer's weights. */
   static final int LONGEST = 16;
 
+  /** Every buffer that is named makes a launch dearer for the host, used or not. */
+  private static final int[] NULL_BUFFER = new int[2];
+
   private static final int LAYER_WORDS = 32;
   private static final int WARPGROUP = 128;
 
@@ -37,16 +40,18 @@ record ChainLink(
       tiles = Math.addExact(tiles, link.memberTiles * link.entries.size());
       firstEntry += entryWords * link.entries.size();
     }
-    IntStream words = links.stream().flatMap(link -> link.entries.stream()).flatMapToInt(IntStream::of);
+    IntStream words =
+        links.stream().flatMap(link -> link.entries.stream()).flatMapToInt(IntStream::of);
     Buffer table = launches.table(IntStream.concat(layers.build(), words).toArray());
 
-    // One layer needs no counters, and the kernel then leaves that argument alone.
-    Buffer counters = links.size() > 1 ? launches.counters(2 * LAYER_WORDS) : table;
-    List<Object> arguments = new ArrayList<>(List.of(Buffer.ARENA, links.size(), tiles, table, counters));
+    Object counters = links.size() > 1 ? launches.counters(2 * LAYER_WORDS) : NULL_BUFFER;
+    List<Object> arguments =
+        new ArrayList<>(List.of(Buffer.ARENA, links.size(), tiles, table, counters));
     for (int i = 0; i < LONGEST; i++) {
-      arguments.add(links.get(Math.min(i, links.size() - 1)).weights);
+      arguments.add(i < links.size() ? links.get(i).weights : NULL_BUFFER);
     }
     int groups = Math.min(tiles, launches.device().computeUnits());
-    return new Invocation("convolve_chain", Grid.ofGroups(groups, 1, 1, (teams + 1) * WARPGROUP), arguments);
+    return new Invocation(
+        "convolve_chain", Grid.ofGroups(groups, 1, 1, (teams + 1) * WARPGROUP), arguments);
   }
 }

@@ -24,7 +24,8 @@ public final class Convolutions {
       List<Member> members = all.subList(first, Math.min(all.size(), first + MOST_MEMBERS));
       if (launches.tuning().schedule() == Schedule.CPU) {
         new Runs(geometry, members, launches).plan();
-      } else if (launches.tuning().targetsHopper() && launches.tuning().value("convolution.WARPGROUPS") != 0) {
+      } else if (launches.tuning().targetsHopper()
+          && launches.tuning().value("convolution.WARPGROUPS") != 0) {
         new Warpgroups(geometry, members, launches).plan();
       } else {
         new Tiles(geometry, members, launches).plan();

@@ -23,7 +23,8 @@ final class ShortFloats {
       for (int i = first; i < first + run; i++) {
         float head = Float.intBitsToFloat((Float.floatToIntBits(weights[i]) + 0x1000) & ~0x1fff);
         split[first + i] = head;
-        split[first + run + i] = Float.intBitsToFloat((bfloat16(weights[i]) << 16) | bfloat16(weights[i] - head));
+        split[first + run + i] =
+            Float.intBitsToFloat((bfloat16(weights[i]) << 16) | bfloat16(weights[i] - head));
       }
     }
     return split;

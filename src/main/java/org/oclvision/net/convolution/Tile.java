@@ -32,9 +32,7 @@ record Tile(
           new Tile(32, 32, 1, 1, 2, 1, 1, 14));
 
   static final List<Tile> FOR_TENSOR_CORES =
-      List.of(
-          new Tile(64, 32, 2, 2, 1, 1, 2, 46),
-          new Tile(32, 32, 2, 1, 2, 1, 2, 46));
+      List.of(new Tile(64, 32, 2, 2, 1, 1, 2, 46), new Tile(32, 32, 2, 1, 2, 1, 2, 46));
 
   static final List<Tile> FOR_WARPGROUPS_OF_HALVES =
       List.of(

@@ -41,11 +41,14 @@ final class Tiles {
 
   void plan() {
     Tiling tiling =
-        Tile.allowed(tensorCores ? Tile.FOR_TENSOR_CORES : Tile.PORTABLE, launches.tuning()).stream()
+        Tile.allowed(tensorCores ? Tile.FOR_TENSOR_CORES : Tile.PORTABLE, launches.tuning())
+            .stream()
             .filter(this::fits)
             .flatMap(tile -> Tiling.candidates(tile, geometry, 1))
             .min(Comparator.comparingDouble(this::cycles))
-            .orElseThrow(() -> new IllegalArgumentException("no convolution tile fits " + launches.device()));
+            .orElseThrow(
+                () ->
+                    new IllegalArgumentException("no convolution tile fits " + launches.device()));
     Tile tile = tiling.tile();
     int sumQuads = tile.pixels() * (tile.channels() + 4) / 4;
     int sumCopies = Math.min(tile.slices(), Integer.highestOneBit(tile.localQuads() / sumQuads));
@@ -62,7 +65,8 @@ final class Tiles {
   }
 
   private boolean fits(Tile tile) {
-    return tile.localKilobytes() + EXTRA_LOCAL_KILOBYTES <= launches.device().localMemoryBytes() / 1024
+    return tile.localKilobytes() + EXTRA_LOCAL_KILOBYTES
+            <= launches.device().localMemoryBytes() / 1024
         && tile.teams() * TEAM_SIZE <= launches.device().maxWorkGroupSize();
   }
 
@@ -70,16 +74,21 @@ final class Tiles {
   private double cycles(Tiling tiling) {
     Tile tile = tiling.tile();
     double products = (double) tile.pixels() * tile.channels() * tiling.taps() * tile.stageQuads();
-    double perCycle = tensorCores ? (launches.half() ? 100 : 30) : 2.6 * tile.patchPixels() / (tile.patchPixels() + 16) * 32 / perQuad;
+    double perCycle =
+        tensorCores
+            ? (launches.half() ? 100 : 30)
+            : 2.6 * tile.patchPixels() / (tile.patchPixels() + 16) * 32 / perQuad;
     double loading = (tile.weightQuads(tiling.taps()) + tiling.cells() * tile.stageQuads()) / 2.0;
     double ending = 1000 + tile.pixels() * tile.channels() * tile.slices() / 5.0;
     double group = tiling.stages(quads) * (products / perCycle + loading + 100) + ending;
-    int perUnit = ceilDiv(tiling.tiles(geometry, outputs) * members.size(), launches.device().computeUnits());
+    int perUnit =
+        ceilDiv(tiling.tiles(geometry, outputs) * members.size(), launches.device().computeUnits());
     // A unit needs about eight teams to hide its latencies.
     return perUnit * group * Math.sqrt(Math.max(1, 8.0 / perUnit / tile.teams()));
   }
 
   private IntStream entry(Member member) {
-    return IntStream.concat(member.endingWords(), member.sourceWords(perQuad, 2 * ceilDiv(quads, 2)));
+    return IntStream.concat(
+        member.endingWords(), member.sourceWords(perQuad, 2 * ceilDiv(quads, 2)));
   }
 }

@@ -47,7 +47,10 @@ record Tiling(Tile tile, Cut y, Cut x) {
   }
 
   ProgramSpec define(ProgramSpec program) {
-    return tile.define(program).define("WINDOW_ROWS", y.taps()).define("WINDOW_COLUMNS", x.taps()).define("CELLS_PER_COLUMN", x.taps() > 1 ? x.cellsPerTap() : 0);
+    return tile.define(program)
+        .define("WINDOW_ROWS", y.taps())
+        .define("WINDOW_COLUMNS", x.taps())
+        .define("CELLS_PER_COLUMN", x.taps() > 1 ? x.cellsPerTap() : 0);
   }
 
   int taps() {
@@ -65,7 +68,11 @@ record Tiling(Tile tile, Cut y, Cut x) {
   /** The Tiling of kernels/net/convolution/tiling.h. */
   int[] toWords(int quads, int outputs) {
     IntStream rest =
-        IntStream.of(ceilDiv(1 << 20, x.tile()), ceilDiv(1 << 20, x.cells()), quads, ceilDiv(outputs, tile.channels()));
+        IntStream.of(
+            ceilDiv(1 << 20, x.tile()),
+            ceilDiv(1 << 20, x.cells()),
+            quads,
+            ceilDiv(outputs, tile.channels()));
     return IntStream.concat(IntStream.concat(y.words(), x.words()), rest).toArray();
   }
 
@@ -79,7 +86,8 @@ record Tiling(Tile tile, Cut y, Cut x) {
     return Math.min(MOST_INPUT_QUADS / tile.stageQuads(), tile.cellsBeside(weightsPerQuad));
   }
 
-  private static Optional<Tiling> fewestTiles(Tile tile, Geometry geometry, int weightParts, int rows, int columns) {
+  private static Optional<Tiling> fewestTiles(
+      Tile tile, Geometry geometry, int weightParts, int rows, int columns) {
     Cut down = Cut.of(geometry.inputHeight(), geometry.outputHeight(), geometry.rows(), rows);
     Cut across = Cut.of(geometry.inputWidth(), geometry.outputWidth(), geometry.columns(), columns);
     int cells = mostCells(tile, weightParts * rows * columns);

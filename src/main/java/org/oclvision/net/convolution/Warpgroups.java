@@ -39,7 +39,8 @@ final class Warpgroups {
   }
 
   void plan() {
-    List<Tile> tiles = launches.half() ? Tile.FOR_WARPGROUPS_OF_HALVES : Tile.FOR_WARPGROUPS_OF_FLOATS;
+    List<Tile> tiles =
+        launches.half() ? Tile.FOR_WARPGROUPS_OF_HALVES : Tile.FOR_WARPGROUPS_OF_FLOATS;
     Tiling tiling =
         Tile.allowed(tiles, launches.tuning()).stream()
             .flatMap(tile -> Tiling.candidates(tile, geometry, weightParts))
@@ -75,12 +76,16 @@ final class Warpgroups {
     Tile tile = tiling.tile();
     double strips = (double) tiling.taps() * tile.steps() * tile.teams() * tile.patchPixels() / 64;
     double multiplying = weightParts * strips * (14 + 0.38 * tile.patchChannels());
-    double loading = 0.23 * weightParts * tile.weightQuads(tiling.taps()) + 0.5 * tiling.cells() * tile.stageQuads();
+    double loading =
+        0.23 * weightParts * tile.weightQuads(tiling.taps())
+            + 0.5 * tiling.cells() * tile.stageQuads();
     double ending = 1200 + 0.3 * tile.pixels() * tile.channels();
-    int rounds = ceilDiv(tiling.tiles(geometry, outputs) * members.size(), launches.device().computeUnits());
+    int rounds =
+        ceilDiv(tiling.tiles(geometry, outputs) * members.size(), launches.device().computeUnits());
     // Less than a launch costs, or a chain would keep to a tile that suited only its first layer.
     double launching = launches.continuesChain(program(tiling)) ? 0 : 1500;
-    return launching + rounds * (tiling.stages(quads) * (Math.max(multiplying, loading) + 430) + ending);
+    return launching
+        + rounds * (tiling.stages(quads) * (Math.max(multiplying, loading) + 430) + ending);
   }
 
   /** An Ending, biases, slopes and sources, in multiples of 8 words. */
@@ -90,7 +95,8 @@ final class Warpgroups {
     for (int output = 0; output < member.outputs(); output++) {
       int channel = member.firstOutput() + output;
       constants[output] = Float.floatToIntBits(member.layer().filter().bias().get(channel));
-      constants[channels + output] = Float.floatToIntBits(activation.isNone() ? 1 : activation.slope(channel));
+      constants[channels + output] =
+          Float.floatToIntBits(activation.isNone() ? 1 : activation.slope(channel));
     }
     return Stream.of(
             member.endingWords(),

@@ -19,7 +19,12 @@ import org.oclvision.net.graph.Activation;
 /** Collects the launches of one plan, and the constants that they read. It touches no device. */
 public final class Launches {
   record Launch(
-      String stage, ProgramSpec program, String kernel, Grid grid, List<Object> arguments, int replaces) {}
+      String stage,
+      ProgramSpec program,
+      String kernel,
+      Grid grid,
+      List<Object> arguments,
+      int replaces) {}
 
   private final Session session;
   private final boolean half;
@@ -141,7 +146,8 @@ public final class Launches {
 
   private void addChain(ProgramSpec program, List<Link> links, int replaces) {
     Link.Invocation call = links.get(0).invocationOf(links, this);
-    launches.add(new Launch(stage, program, call.kernel(), call.grid(), call.arguments(), replaces));
+    launches.add(
+        new Launch(stage, program, call.kernel(), call.grid(), call.arguments(), replaces));
   }
 
   private ProgramSpec lastProgram() {

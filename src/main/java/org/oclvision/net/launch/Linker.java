@@ -49,7 +49,8 @@ public final class Linker {
       NetPlan plan = call.use(resource);
       for (Launch launch : launches.launches()) {
         Program program = program(call, launch.program());
-        plan.addLaunch(program, launch.kernel(), launch.stage(), launch.grid().toWords(), launch.replaces());
+        plan.addLaunch(
+            program, launch.kernel(), launch.stage(), launch.grid().toWords(), launch.replaces());
         launch.arguments().forEach(argument -> add(call, plan, argument));
       }
     } catch (RuntimeException e) {

@@ -1,0 +1,40 @@
+package org.oclvision.internal;
+
+import java.util.List;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import org.oclvision.ProgramBuildException;
+
+/** NVIDIA's compiler ignores #line in its messages, and counts the lines of included files too. */
+final class BuildLogs {
+  private static final Pattern PLACE = Pattern.compile("<kernel>:(\\d{1,9}):");
+  private static final Pattern DIRECTIVE = Pattern.compile("#line (\\d{1,9}) \"(.*)\"");
+
+  private BuildLogs() {}
+
+  /** The same failure, with the places that the source's #line directives give. */
+  static ProgramBuildException withOwnLines(ProgramBuildException failure, String source) {
+    List<String> lines = source.lines().toList();
+    String log =
+        PLACE
+            .matcher(failure.log())
+            .replaceAll(
+                place ->
+                    Matcher.quoteReplacement(placeOf(Integer.parseInt(place.group(1)), lines)));
+    String headline = String.valueOf(failure.getMessage()).lines().findFirst().orElse("");
+    return new ProgramBuildException(headline, failure.status().orElseThrow(), log);
+  }
+
+  private static String placeOf(int line, List<String> lines) {
+    for (int above = Math.min(line - 1, lines.size()); above >= 1; above--) {
+      Matcher directive = DIRECTIVE.matcher(lines.get(above - 1));
+      if (directive.matches()) {
+        return directive.group(2)
+            + ":"
+            + (Integer.parseInt(directive.group(1)) + line - above - 1)
+            + ":";
+      }
+    }
+    return "source:" + line + ":";
+  }
+}
