@@ -18,52 +18,61 @@ typedef struct {
   int width;
 } Extent;
 
+// 8 channels of one pixel. The surplus work-items get no channels.
 typedef struct {
+  int pixel;
   int item;
   int y;
   int x;
-} Pixel;
+  int first_channel;
+  int channels;
+} Task;
 
-INLINE Pixel pixel_of(Extent extent, uint number) {
-  const uint line = number / extent.width;
-  return (Pixel){line / extent.height, line % extent.height, number % extent.width};
+// Consecutive groups take the channels of the same pixels, while those are in the cache.
+INLINE Task take_task(Extent extent) {
+  const uint vectors = (extent.channels + 7) / 8;
+  const uint group = get_group_id(0);
+  const uint pixel = group / vectors * get_local_size(0) + get_local_id(0);
+  const uint line = pixel / extent.width;
+  Task task = {
+      pixel, line / extent.height, line % extent.height, pixel % extent.width, group % vectors * 8,
+      0};
+  if (task.item < extent.batch) {
+    task.channels = min(8, extent.channels - task.first_channel);
+  }
+  return task;
 }
 
-INLINE float read_channel(global const float* source, Channel channel, Pixel pixel) {
+INLINE float read_lane(global const float* source, global const Channel* channels, Task task,
+                       int lane) {
+  const Channel channel = channels[task.first_channel + lane];
   return load_stored(source, channel.is_half,
-                     channel.offset + pixel.item * channel.item_step + pixel.y * channel.row_step +
-                         pixel.x * channel.column_step);
+                     channel.offset + task.item * channel.item_step + task.y * channel.row_step +
+                         task.x * channel.column_step);
 }
 
-// Each work-item takes 8 channels of one pixel.
 kernel void pack(global const float* source, int origin, global const Channel* channels,
                  Extent extent, global element* arena, Slot output) {
-  const uint pixels = extent.batch * extent.height * extent.width;
-  const uint id = get_global_id(0);
-  const int first = id / pixels * 8;
-  if (first >= extent.channels) {
-    return;
+  const Task task = take_task(extent);
+  if (task.channels > 0) {
+    float values[8];
+    UNROLL
+    for (int lane = 0; lane < 8; lane++) {
+      values[lane] = lane < task.channels ? read_lane(source + origin, channels, task, lane) : 0.0f;
+    }
+    store8(vload8(0, values), arena + index_in(output, task.pixel, task.first_channel));
   }
-  const Pixel pixel = pixel_of(extent, id % pixels);
-  float values[8];
-  UNROLL
-  for (int lane = 0; lane < 8; lane++) {
-    values[lane] = first + lane < extent.channels
-                       ? read_channel(source + origin, channels[first + lane], pixel)
-                       : 0.0f;
-  }
-  store8(vload8(0, values), arena + index_in(output, id % pixels, first));
 }
 
 kernel void unpack(global const float* source, int origin, global const Channel* channels,
                    Extent extent, global float* planes, int first_plane) {
-  const uint pixels = extent.batch * extent.height * extent.width;
-  const uint id = get_global_id(0);
-  const int first = id / pixels * 8;
-  const Pixel pixel = pixel_of(extent, id % pixels);
-  for (int channel = first; channel < min(first + 8, extent.channels); channel++) {
-    const int row = (pixel.item * extent.channels + channel) * extent.height + pixel.y;
-    planes[first_plane + row * extent.width + pixel.x] =
-        read_channel(source + origin, channels[channel], pixel);
+  const Task task = take_task(extent);
+  UNROLL
+  for (int lane = 0; lane < 8; lane++) {
+    if (lane < task.channels) {
+      const int plane = task.item * extent.channels + task.first_channel + lane;
+      planes[first_plane + (plane * extent.height + task.y) * extent.width + task.x] =
+          read_lane(source + origin, channels, task, lane);
+    }
   }
 }

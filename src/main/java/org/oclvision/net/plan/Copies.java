@@ -1,5 +1,6 @@
 package org.oclvision.net.plan;
 
+import org.oclvision.net.launch.Grid;
 import java.nio.IntBuffer;
 import java.util.List;
 import org.oclvision.net.graph.Activation;
@@ -63,10 +64,11 @@ record Copies(Launches launches) {
     }
     Buffer source = pieces.get(0).buffer();
     int vectors = Slot.padded(image.size(1)) / Slot.VECTOR;
+    Grid pixels = Grids.ofItems(launches, image.count() / image.size(1));
     launches.add(
         launches.program("layout.cl"),
         kernel,
-        Grids.ofItems(launches, image.count() / image.size(1) * vectors),
+        Grid.ofGroups(pixels.groupsX() * vectors, 1, 1, pixels.itemsX()),
         source,
         new Buffer.Relative(source, new int[] {0}),
         launches.table(channels.array()),
