@@ -79,23 +79,22 @@ public class TrainedModelsTest {
   }
 
   @DataProvider
-  public Object[] openPose() {
-    return new Object[] {
-      "pose/body_25/pose_deploy",
-      "pose/coco/pose_deploy_linevec",
-      "pose/mpi/pose_deploy_linevec",
-      "pose/mpi/pose_deploy_linevec_faster_4_stages",
-      "face/pose_deploy",
-      "hand/pose_deploy"
+  public Object[][] openPose() {
+    // With OpenCV's name for the last layer.
+    return new Object[][] {
+      {"pose/body_25/pose_deploy", "net_output"},
+      {"pose/coco/pose_deploy_linevec", "concat_stage7"},
+      {"pose/mpi/pose_deploy_linevec", "concat_stage7"},
+      {"pose/mpi/pose_deploy_linevec_faster_4_stages", "concat_stage7"},
+      {"face/pose_deploy", "net_output"},
+      {"hand/pose_deploy", "net_output"}
     };
   }
 
   @Test(dataProvider = "openPose", groups = "slow")
-  public void openPoseRunsWithSeededWeights(String name) throws IOException {
+  public void openPoseRunsWithSeededWeights(String name, String last) throws IOException {
     Path prototxt = SharedData.path("nets/openpose/models/" + name + ".prototxt");
     ModelFile model = ModelFile.seeded(prototxt);
-    // OpenCV wants the name of the last layer.
-    String last = Files.readString(prototxt).replaceAll("(?s).*\\sname: \"([^\"]+)\".*", "$1");
     assertThat(model.read().outputNames()).containsExactly("net_output");
     double[] distances =
         model.assertAgrees(TestDevices.best(), Tensor.noise(1, 3, 48, 56), List.of(last));

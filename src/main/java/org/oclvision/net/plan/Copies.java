@@ -1,6 +1,5 @@
 package org.oclvision.net.plan;
 
-import org.oclvision.net.launch.Grid;
 import java.nio.IntBuffer;
 import java.util.List;
 import org.oclvision.net.graph.Activation;
@@ -8,6 +7,7 @@ import org.oclvision.net.graph.Formula;
 import org.oclvision.net.graph.Shape;
 import org.oclvision.net.graph.Strides;
 import org.oclvision.net.launch.Buffer;
+import org.oclvision.net.launch.Grid;
 import org.oclvision.net.launch.Launches;
 import org.oclvision.net.launch.Slot;
 
