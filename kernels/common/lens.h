@@ -1,6 +1,8 @@
 // OpenCV's camera model. Define LENS_REAL as a float vector type to work on several rays at once.
 #pragma once
 
+#include "common/quotient.h"
+
 #ifndef LENS_REAL
 #define LENS_REAL float
 #endif
@@ -24,8 +26,8 @@ static inline LensPoint pinhole_pixel(const Lens* lens, LensPoint ray) {
 // Meaningful only within Lens.foldRadius of the axis.
 static inline LensPoint distort_ray(const Lens* lens, LensPoint ray) {
   const LENS_REAL r2 = ray.x * ray.x + ray.y * ray.y;
-  const LENS_REAL radial = (1.0f + r2 * (lens->k1 + r2 * (lens->k2 + r2 * lens->k3))) /
-                           (1.0f + r2 * (lens->k4 + r2 * (lens->k5 + r2 * lens->k6)));
+  const LENS_REAL radial = quotient(1.0f + r2 * (lens->k1 + r2 * (lens->k2 + r2 * lens->k3)),
+                                    1.0f + r2 * (lens->k4 + r2 * (lens->k5 + r2 * lens->k6)));
   // Both tangential polynomials are this multiple of the ray, plus r2 times (p2, p1).
   const LENS_REAL scale = radial + 2.0f * (lens->p2 * ray.x + lens->p1 * ray.y);
   return (LensPoint){scale * ray.x + lens->p2 * r2, scale * ray.y + lens->p1 * r2};

@@ -76,7 +76,7 @@ INLINE Reading read_at_edge(const Rig* rig, DepthFrame frame, Span x, Span y, co
         rig, gather_depth(frame.pixels, frame.layout, closest_pixel(x), closest_pixel(y)));
   }
   const mask blends = agreeing > 2.5f;
-  return (Reading){blends ? farthest + offsets / total : stand_in,
+  return (Reading){blends ? farthest + quotient(offsets, total) : stand_in,
                    blends ? farthest - nearest : 0.0f, source};
 }
 

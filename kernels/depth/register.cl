@@ -106,7 +106,7 @@ kernel void trace(Rig rig, int2 lattice, global const uchar* restrict depth, Lay
 INLINE Neighbor between(Neighbor a, floats to_a, Neighbor b, floats to_b, floats limit) {
   const mask both = a.depth < limit && b.depth < limit;
   const mask only_b = b.depth < a.depth;
-  const floats share = to_a / (to_a + to_b);
+  const floats share = quotient(to_a, to_a + to_b);
   return (Neighbor){both ? a.depth + share * (b.depth - a.depth) : smaller(a.depth, b.depth), 0.0f,
                     both     ? a.dy + share * (b.dy - a.dy)
                     : only_b ? b.dy
@@ -149,16 +149,18 @@ INLINE depth_values depth_at(const Rig* rig, global const uint* cells, int cell_
 #endif
 }
 
-// Runs over all cells. Pixels share them, so it empties the other z-buffer, for the next frame.
+// Makes a band of rows of an output that is `height` high. Pixels share cells, so it empties the
+// other z-buffer, for the next frame: the band's rows of it, and the next.
 kernel void resolve(Rig rig, global const uint* restrict cells, global uint* restrict spare,
-                    int cell_stride, global uchar* restrict output, Layout layout) {
+                    int cell_stride, int first_row, int height, global uchar* restrict band,
+                    Layout layout) {
   FOR_EACH_POSITION(x, y, layout.width + 1, layout.height + 1) {
-    store_lanes((uints)EMPTY, spare + y * cell_stride + x);
+    store_lanes((uints)EMPTY, spare + (first_row + y) * cell_stride + x);
     if (x >= layout.width || y >= layout.height) {
       continue;
     }
-    const depth_values depth = depth_at(&rig, cells, cell_stride, x, y, layout.height);
-    global depth_value* pixel = (global depth_value*)(output + row_start(layout, y)) + x;
+    const depth_values depth = depth_at(&rig, cells, cell_stride, x, first_row + y, height);
+    global depth_value* pixel = (global depth_value*)(band + row_start(layout, y)) + x;
     if (x + LANES <= layout.width) {
       store_lanes(depth, pixel);
     } else {

@@ -44,7 +44,7 @@ INLINE Sample sample_along(const Rig* rig, DepthFrame frame, LensPoint ray, Lens
   }
   const Reading reading = read_depth(rig, frame, at, seen);
   const Point point = to_color_frame(rig, ray, reading.depth);
-  const floats per_depth = 1.0f / point.z;
+  const floats per_depth = quotient(1.0f, point.z);
   const LensPoint output_ray = {point.x * per_depth, point.y * per_depth};
   sample.valid = seen && reading.depth > 0.0f && point.z >= MIN_DEPTH && point.z < MAX_DEPTH &&
                  squared_radius(output_ray) <= rig->output_fold_squared;
@@ -55,7 +55,7 @@ INLINE Sample sample_along(const Rig* rig, DepthFrame frame, LensPoint ray, Lens
   // A slope in whole units is a staircase, whose next step may be just past this sample.
   const floats range = larger(reading.range, FLOAT_DEPTH ? 0.0f : 1.0f);
   const floats pixels_per_step = larger(rig->depth_lens.fx * step.x, rig->depth_lens.fy * step.y);
-  const floats slope = 2.0f * pixels_per_step * range / reading.depth;
+  const floats slope = quotient(2.0f * pixels_per_step * range, reading.depth);
   sample.spacing =
       rig->output_lens_stretch * per_depth *
       larger(rig->output_lens.fx * lattice_reach(rig, 0, output_ray.x, step, reading.depth, slope),

@@ -68,19 +68,25 @@ void DepthKernels::project(Job& job, cl::Kernel& kernel, const Rig& rig, int col
              reads(depth), writes(*cells_), size_, cellStride_);
 }
 
-void DepthKernels::resolve(Job& job, const Rig& rig, const Region& registered) {
-  job.launch("resolve", resolve_, gridOver(registered.width + 1, registered.height + 1), rig,
-             reads(*cells_), writes(*spare_), cellStride_, writes(registered));
+void DepthKernels::resolve(Job& job, const Rig& rig, std::initializer_list<const Region*> bands) {
+  int firstRow = 0;
+  for (const Region* band : bands) {
+    if (band != nullptr) {
+      job.launch("resolve", resolve_, gridOver(band->width + 1, band->height + 1), rig,
+                 reads(*cells_), writes(*spare_), cellStride_, firstRow, size_.s[1], writes(*band));
+      firstRow += band->height;
+    }
+  }
   std::swap(cells_, spare_);
   cellsAreEmpty_ = true;
 }
 
 void DepthKernels::align(Job& job, const float* rig, int columns, int rows, const Region& depth,
-                         const Region& registered) {
+                         const Region& upper, const Region* lower) {
   const Rig cameras = rigOf(rig);
   const std::lock_guard lock(frame_);
   project(job, project_, cameras, columns, rows, depth);
-  resolve(job, cameras, registered);
+  resolve(job, cameras, {&upper, lower});
 }
 
 void DepthKernels::alignWithLabels(Job& job, const float* rig, int columns, int rows,
@@ -97,7 +103,7 @@ void DepthKernels::alignWithLabels(Job& job, const float* rig, int columns, int 
   job.launch("labels", carryLabels_, gridOver(registered.width, registered.height), cameras,
              reads(*cells_), reads(sources), cellStride_, reads(labels), labels.pixelBytes, none,
              writes(registeredLabels));
-  resolve(job, cameras, registered);
+  resolve(job, cameras, {&registered});
 }
 
 void DepthKernels::paint(Job& job, const float* rig, int columns, int rows, const Region& depth,
@@ -106,7 +112,7 @@ void DepthKernels::paint(Job& job, const float* rig, int columns, int rows, cons
   const Rig cameras = rigOf(rig);
   const std::lock_guard lock(frame_);
   project(job, projectOccluders_, cameras, columns, rows, depth);
-  resolve(job, cameras, occluders);
+  resolve(job, cameras, {&occluders});
   job.launch("color", paint_, gridOver(painted.width, painted.height), cameras, reads(depth),
              reads(occluders), reads(color), int4At(channels), writes(painted),
              int4At(channels + 4));

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <array>
+#include <initializer_list>
 #include <memory>
 #include <mutex>
 
@@ -20,8 +21,9 @@ class DepthKernels : public Owned {
   // Of each of the two z-buffers.
   static int64_t cellBytes(int width, int height);
 
+  // The result comes in two bands, unless `lower` is null.
   void align(Job& job, const float* rig, int columns, int rows, const Region& depth,
-             const Region& registered);
+             const Region& upper, const Region* lower);
 
   void alignWithLabels(Job& job, const float* rig, int columns, int rows, const Region& depth,
                        const Region& registered, const Region& labels, int none,
@@ -54,7 +56,7 @@ class DepthKernels : public Owned {
   // A frame's commands run from the one to the other, with frame_ locked.
   void project(Job& job, cl::Kernel& kernel, const Rig& rig, int columns, int rows,
                const Region& depth);
-  void resolve(Job& job, const Rig& rig, const Region& registered);
+  void resolve(Job& job, const Rig& rig, std::initializer_list<const Region*> bands);
 
   cl::Kernel project_;
   cl::Kernel projectOccluders_;

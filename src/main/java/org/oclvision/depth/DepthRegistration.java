@@ -6,6 +6,7 @@ import org.oclvision.Accelerator;
 import org.oclvision.ChannelOrder;
 import org.oclvision.HostImage;
 import org.oclvision.Lens;
+import org.oclvision.PinnedImage;
 import org.oclvision.PixelFormat;
 import org.oclvision.PixelImage;
 import org.oclvision.SampleType;
@@ -88,6 +89,9 @@ public final class DepthRegistration implements AutoCloseable {
   public void register(PixelImage depth, PixelImage registered) {
     Rig rig = rigFor(depth);
     requireShape(registered, outputSize, depth.format(), "the registered depth");
+    int width = registered.width();
+    int early = earlyRows(registered);
+    int late = registered.height() - early;
     session.run(
         NAME,
         call ->
@@ -98,7 +102,15 @@ public final class DepthRegistration implements AutoCloseable {
                     rig.columns(),
                     rig.rows(),
                     call.readApartFrom(depth, registered),
-                    call.write(registered)));
+                    call.write(registered.region(0, 0, width, early)),
+                    late == 0 ? null : call.write(registered.region(0, early, width, late))));
+  }
+
+  /** The rows that go home while the rest is still being made; all, where that would not pay. */
+  private int earlyRows(PixelImage registered) {
+    long pixels = (long) registered.width() * registered.height();
+    boolean overlaps = registered instanceof PinnedImage && pixels >= session.tuning().value("depth.OVERLAP_PIXELS");
+    return overlaps ? (registered.height() + 4) / 5 : registered.height();
   }
 
   /**

@@ -172,10 +172,18 @@ public class DepthRegistrationTest {
             .tune("depth.GROUP_COLUMNS", 16)
             .tune("depth.GROUP_ROWS", 4)
             .tune("depth.ROWS_PER_ITEM", 3)
+            .tune("depth.OVERLAP_PIXELS", 1)
             .build();
     try (Accelerator device = Accelerator.open(tuned)) {
-      assertThat(values(DepthRegistration.create(device, rig).register(depth)))
-          .isEqualTo(values(register(schedule, rig, depth)));
+      DepthRegistration registration = DepthRegistration.create(device, rig);
+      HostImage expected = register(schedule, rig, depth);
+      // A pinned result comes in two bands, which must leave the z-buffers as empty as one does.
+      HostImage pinned = device.allocatePinned(expected.width(), expected.height(), GRAY16);
+      registration.register(wall(FrameSize.of(depth), 300), pinned);
+      for (int frame = 0; frame < 2; frame++) {
+        registration.register(depth, pinned);
+        assertThat(values(pinned)).isEqualTo(values(expected));
+      }
     }
     try (Accelerator device =
         Accelerator.open(tuned.toBuilder().tune("depth.ROWS_PER_ITEM", 0).build())) {

@@ -1,6 +1,5 @@
 package org.oclvision.cli.bench;
 
-import static org.bytedeco.opencl.global.OpenCL.CL_DEVICE_TYPE_ALL;
 import static org.bytedeco.opencl.global.OpenCL.CL_SUCCESS;
 import static org.bytedeco.opencl.global.OpenCL.clCreateContext;
 import static org.bytedeco.opencl.global.OpenCL.clGetDeviceIDs;
@@ -23,6 +22,9 @@ import org.oclvision.cli.support.Terminal;
 /** Points OpenCV's UMat functions at one of our devices, in a context of their own. */
 final class OpenCvDevice {
   private static final int MOST = 64;
+
+  /** The preset's constant is an int, whose sign would spread to bits that NVIDIA refuses. */
+  private static final long ALL_TYPES = 0xffffffffL;
 
   /** By device index, and kept for good: PoCL 3.1 aborts when OpenCV releases its HOG programs. */
   private static final Map<Integer, OpenCLExecutionContext> CONTEXTS = new HashMap<>();
@@ -56,7 +58,7 @@ final class OpenCvDevice {
     clGetPlatformIDs(MOST, platforms, count);
     for (int i = 0, platformCount = Math.min(count.get(), MOST); i < platformCount; i++) {
       _cl_platform_id platform = platforms.get(_cl_platform_id.class, i);
-      if (clGetDeviceIDs(platform, CL_DEVICE_TYPE_ALL, MOST, devices, count) == CL_SUCCESS) {
+      if (clGetDeviceIDs(platform, ALL_TYPES, MOST, devices, count) == CL_SUCCESS) {
         if (index < count.get()) {
           attach(device.platform(), platform, devices.get(_cl_device_id.class, index));
           return new OpenCLExecutionContext(OpenCLExecutionContext.getCurrent()).retainReference();
