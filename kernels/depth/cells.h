@@ -80,6 +80,11 @@ typedef struct {
   floats limit;  // The samples in front of this are on the nearest surface.
 } Neighbors;
 
+INLINE mask has_neighbors(global const uint* cell, int cell_stride) {
+  return (load_lanes(cell) & load_lanes(cell + 1) & load_lanes(cell + cell_stride) &
+          load_lanes(cell + cell_stride + 1)) != EMPTY;
+}
+
 INLINE Neighbors neighbors_of(const Rig* rig, global const uint* cell, int cell_stride) {
   Neighbors around = {neighbor_of(load_lanes(cell), true, true),
                       neighbor_of(load_lanes(cell + 1), false, true),

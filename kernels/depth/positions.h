@@ -30,9 +30,9 @@ INLINE bool any_lane(mask lanes) { return as_ulong(convert_char8(lanes)) != 0; }
 #define FOR_EACH_POSITION(x, y, columns, rows)                                                  \
   for (int y = get_global_id(1) * ROWS_PER_ITEM, y##_end = min(y + ROWS_PER_ITEM, (int)(rows)); \
        y < y##_end; y++)                                                                        \
-    for (int x = get_global_id(0) * LANES,                                                      \
-             x##_end = SCHEDULE_CPU ? (columns) : min(x + 1, (int)(columns));                   \
-         x < x##_end; x += get_global_size(0) * LANES)
+    for (int x = get_global_id(0) * LANES, x##_first = 1;                                       \
+         x < (columns) && (SCHEDULE_CPU || x##_first);                                          \
+         x += get_global_size(0) * LANES, x##_first = 0)
 
 // A loop over the lanes that are inside a row.
 #define FOR_EACH_LANE(lane, x, columns) \

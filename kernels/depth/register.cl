@@ -24,6 +24,9 @@ INLINE ZBuffer z_buffer(global uint* cells, global uint* sources, int2 output_si
 
 // Enters samples in the cells or, given `sources`, notes where those in them came from.
 INLINE void enter(Sample sample, ZBuffer z) {
+  if (!any_lane(sample.valid)) {
+    return;
+  }
   const Entry entry = entry_of(sample.valid, sample.pixel, sample.depth, z.output, z.stride);
   if (!any_lane(entry.cell >= 0)) {
     return;
@@ -131,7 +134,11 @@ INLINE floats bend_of(Neighbor a, Neighbor b, Neighbor c, Neighbor d) {
 // samples, but goes on evenly beyond them.
 INLINE depth_values depth_at(const Rig* rig, global const uint* cells, int cell_stride, int x,
                              int y, int height) {
-  const Neighbors around = neighbors_of(rig, cells + y * cell_stride + x, cell_stride);
+  global const uint* cell = cells + y * cell_stride + x;
+  if (!any_lane(has_neighbors(cell, cell_stride))) {
+    return 0;
+  }
+  const Neighbors around = neighbors_of(rig, cell, cell_stride);
   const floats blended = blend(around);
   floats deepest = around.nearest + MAX_SETBACK * (around.limit - around.nearest);
   if (any_lane(blended > deepest)) {

@@ -43,6 +43,9 @@ INLINE Sample sample_along(const Rig* rig, DepthFrame frame, LensPoint ray, Lens
     return sample;
   }
   const Reading reading = read_depth(rig, frame, at, seen);
+  if (!any_lane(reading.depth > 0.0f)) {
+    return sample;
+  }
   const Point point = to_color_frame(rig, ray, reading.depth);
   const floats per_depth = quotient(1.0f, point.z);
   const LensPoint output_ray = {point.x * per_depth, point.y * per_depth};

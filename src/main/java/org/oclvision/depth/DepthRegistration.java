@@ -109,7 +109,9 @@ public final class DepthRegistration implements AutoCloseable {
   /** The rows that go home while the rest is still being made; all, where that would not pay. */
   private int earlyRows(PixelImage registered) {
     long pixels = (long) registered.width() * registered.height();
-    boolean overlaps = registered instanceof PinnedImage && pixels >= session.tuning().value("depth.OVERLAP_PIXELS");
+    boolean overlaps =
+        registered instanceof PinnedImage
+            && pixels >= session.tuning().value("depth.OVERLAP_PIXELS");
     return overlaps ? (registered.height() + 4) / 5 : registered.height();
   }
 

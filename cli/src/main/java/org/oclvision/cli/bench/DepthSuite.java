@@ -99,7 +99,11 @@ final class DepthSuite implements Suite {
             accelerator.finish();
           };
       section.ours("oclvision, on the device", stopwatch.time(resident));
-      section.facts().put("Our kernels for a device image, ms", Units.list(stopwatch.stages(accelerator, resident)));
+      section
+          .facts()
+          .put(
+              "Our kernels for a device image, ms",
+              Units.list(stopwatch.stages(accelerator, resident)));
       return to.download().toByteArray();
     }
   }
