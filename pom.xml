@@ -163,6 +163,8 @@
             </goals>
             <configuration>
               <skip>false</skip>
+              <!-- Without a folder that exists, JavaCPP searches the checkout, drivers and all. -->
+              <classPath>${project.basedir}/src/bindings</classPath>
               <classOrPackageName>none.*</classOrPackageName>
               <targetDirectories>
                 <directory>${project.basedir}/src/bindings/java</directory>
@@ -177,6 +179,7 @@
               <goal>build</goal>
             </goals>
             <configuration>
+              <classPath>${project.basedir}/src/bindings</classPath>
               <classOrPackageName>none.*</classOrPackageName>
               <buildResource>${opencl.resources}</buildResource>
               <buildCommand>

@@ -30,9 +30,13 @@ typedef struct {
 
 enum { MAKING_BLOCKS, USING_BLOCKS };
 
+static inline global const Layer* layers_of(global const int* plan) {
+  return (global const Layer*)(plan + SAMPLE_VALUES);
+}
+
 // The layer, of `count` from `first` on, that this work-group belongs to.
 static inline Layer find_layer(global const int* plan, int first, int count, int launch) {
-  global const Layer* layers = (global const Layer*)(plan + SAMPLE_VALUES) + first;
+  global const Layer* layers = layers_of(plan) + first;
   while (count > 1) {
     const int skipped = count / 2;
     if (layers[skipped].first_group[launch] <= (int)get_group_id(0)) {

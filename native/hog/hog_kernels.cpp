@@ -1,5 +1,7 @@
 #include "hog/hog_kernels.h"
 
+#include <utility>
+
 namespace oclvision {
 
 HogPlan::HogPlan(const Context& context, const int* table, int length, int64_t blockBytes)
@@ -11,6 +13,31 @@ HogPlan* HogPlan::create(const Context& context, const int* table, int length, i
 
 void HogPlan::addPass(int firstLayer, int layers, int makingGroups, int usingGroups) {
   passes_.push_back({firstLayer, layers, makingGroups, usingGroups});
+}
+
+HogScorer::HogScorer(const Context& context, cl::Kernel kernel, int group, const float* weights,
+                     int length, float bias)
+    : kernel_(std::move(kernel)),
+      group_(group),
+      weights_(context.state(), length * sizeof(float), weights),
+      bias_(bias) {}
+
+HogScorer* HogScorer::create(const Context& context, const Program& program, const float* weights,
+                             int length, float bias) {
+  return new HogScorer(context, program.kernel("score_windows"), 1, weights, length, bias);
+}
+
+void HogScorer::score(Job& job, HogPlan& plan, int pass, Memory& blocks, float threshold,
+                      const Region& hits) {
+  const HogPlan::Pass& part = plan.passes_.at(pass);
+  job.launch("score", kernel_, Grid::ofGroups(part.usingGroups, group_), reads(plan.table_),
+             part.firstLayer, part.layers, reads(blocks), reads(weights_), bias_, threshold,
+             writes(hits));
+}
+
+void HogScorer::score(Job& job, HogPlan& plan, int pass, const Region& blocks, float threshold,
+                      const Region& hits) {
+  score(job, plan, pass, *blocks.memory, threshold, hits);
 }
 
 HogKernels::HogKernels(const Context& context, const Program& program, int packPixels,
@@ -32,8 +59,33 @@ HogKernels* HogKernels::create(const Context& context, const Program& program, i
 }
 
 void HogKernels::setModel(const Context& context, const float* weights, int length, float bias) {
-  weights_ = std::make_unique<Memory>(context.state(), length * sizeof(float), weights);
-  bias_ = bias;
+  scorer_ = std::make_unique<HogScorer>(context, score_, scoreGroup_, weights, length, bias);
+}
+
+void HogKernels::pack(Job& job, const Region& image, const int* order, Memory& packed,
+                      const Region& output) {
+  const int items = (image.width + packPixels_ - 1) / packPixels_;
+  job.launch("pack", pack_, Grid::covering(items, image.height, packGroup_, 1), reads(image),
+             cl_int4{{order[0], order[1], order[2], image.pixelBytes}}, writes(packed),
+             writes(output));
+}
+
+void HogKernels::pack(Job& job, const Region& image, const int* order, const Region& packed,
+                      const Region& blocks) {
+  pack(job, image, order, *packed.memory, blocks);
+}
+
+void HogKernels::makeBlocks(Job& job, HogPlan& plan, int pass, Memory& packed, int imageWidth,
+                            Memory& blocks) {
+  const HogPlan::Pass& part = plan.passes_.at(pass);
+  job.launch("blocks", makeBlocks_, Grid::ofGroups(part.makingGroups, tileGroup_),
+             reads(plan.table_), part.firstLayer, part.layers, reads(packed), imageWidth,
+             writes(blocks));
+}
+
+void HogKernels::makeBlocks(Job& job, HogPlan& plan, int pass, const Region& packed, int imageWidth,
+                            const Region& blocks) {
+  makeBlocks(job, plan, pass, *packed.memory, imageWidth, *blocks.memory);
 }
 
 template <typename UseBlocks>
@@ -44,32 +96,25 @@ void HogKernels::run(Job& job, HogPlan& plan, const Region& image, const int* or
   const size_t words = static_cast<size_t>(image.width) * (image.height + 1) + 1;
   Memory& packed = packed_.atLeast(words * sizeof(cl_uint));
   Memory& blocks = blocks_.atLeast(plan.blockBytes_);
-  const int items = (image.width + packPixels_ - 1) / packPixels_;
-  job.launch("pack", pack_, Grid::covering(items, image.height, packGroup_, 1), reads(image),
-             cl_int4{{order[0], order[1], order[2], image.pixelBytes}}, writes(packed),
-             writes(output));
-  for (const HogPlan::Pass& pass : plan.passes_) {
-    job.launch("blocks", makeBlocks_, Grid::ofGroups(pass.makingGroups, tileGroup_),
-               reads(plan.table_), pass.firstLayer, pass.layers, reads(packed), image.width,
-               writes(blocks));
+  pack(job, image, order, packed, output);
+  for (int pass = 0; pass < static_cast<int>(plan.passes_.size()); ++pass) {
+    makeBlocks(job, plan, pass, packed, image.width, blocks);
     useBlocks(pass, blocks);
   }
 }
 
 void HogKernels::detect(Job& job, HogPlan& plan, const Region& image, const int* order,
                         float threshold, const Region& hits) {
-  run(job, plan, image, order, hits, [&](const HogPlan::Pass& pass, Memory& blocks) {
-    job.launch("score", score_, Grid::ofGroups(pass.usingGroups, scoreGroup_), reads(plan.table_),
-               pass.firstLayer, pass.layers, reads(blocks), reads(*weights_), bias_, threshold,
-               writes(hits));
-  });
+  run(job, plan, image, order, hits,
+      [&](int pass, Memory& blocks) { scorer_->score(job, plan, pass, blocks, threshold, hits); });
 }
 
 void HogKernels::describe(Job& job, HogPlan& plan, const Region& image, const int* order,
                           const Region& descriptors) {
-  run(job, plan, image, order, descriptors, [&](const HogPlan::Pass& pass, Memory& blocks) {
-    job.launch("descriptors", gather_, Grid::ofGroups(pass.usingGroups, tileGroup_),
-               reads(plan.table_), pass.firstLayer, pass.layers, reads(blocks),
+  run(job, plan, image, order, descriptors, [&](int pass, Memory& blocks) {
+    const HogPlan::Pass& part = plan.passes_.at(pass);
+    job.launch("descriptors", gather_, Grid::ofGroups(part.usingGroups, tileGroup_),
+               reads(plan.table_), part.firstLayer, part.layers, reads(blocks),
                writes(descriptors));
   });
 }

@@ -6,8 +6,14 @@
 namespace oclvision {
 namespace {
 
+constexpr size_t kCacheLine = 64;
+
+// An FPGA board transfers by DMA only from an address that is aligned like this.
+struct alignas(kCacheLine) CacheLine {
+  char bytes[kCacheLine];
+};
+
 size_t padded(size_t bytes) {
-  constexpr size_t kCacheLine = 64;
   return (std::max<size_t>(bytes, 1) + kCacheLine - 1) / kCacheLine * kCacheLine;
 }
 
@@ -25,10 +31,10 @@ Memory::Memory(std::shared_ptr<ContextState> state, size_t bytes, const void* co
   if (contents == nullptr) {
     buffer_ = createBuffer(*state_, CL_MEM_READ_WRITE, padded(bytes), nullptr);
   } else {
-    std::vector<char> whole(padded(bytes));
-    std::copy_n(static_cast<const char*>(contents), bytes, whole.begin());
-    buffer_ =
-        createBuffer(*state_, CL_MEM_READ_WRITE | CL_MEM_COPY_HOST_PTR, whole.size(), whole.data());
+    std::vector<CacheLine> whole(padded(bytes) / kCacheLine);
+    std::copy_n(static_cast<const char*>(contents), bytes, reinterpret_cast<char*>(whole.data()));
+    buffer_ = createBuffer(*state_, CL_MEM_READ_WRITE | CL_MEM_COPY_HOST_PTR, padded(bytes),
+                           whole.data());
   }
   state_->deviceBytes += countedBytes_;
   ++state_->allocations;

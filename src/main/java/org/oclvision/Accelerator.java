@@ -143,6 +143,14 @@ public final class Accelerator implements AutoCloseable {
   }
 
   /**
+   * The programs that features have asked for since this accelerator was opened, even those that
+   * could not be built for want of a compiler. Users' own kernels are not among them.
+   */
+  public ProgramSet usedPrograms() {
+    return session.call("listing programs", call -> new ProgramSet(session.programs()));
+  }
+
+  /**
    * Runs {@code work} and reports the device's time for the calls that it makes on this thread and
    * this accelerator. Those calls are slower than usual, and each waits for the device.
    */

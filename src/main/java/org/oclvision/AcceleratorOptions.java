@@ -1,7 +1,9 @@
 package org.oclvision;
 
 import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.HashMap;
+import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Objects;
@@ -64,6 +66,16 @@ public final class AcceleratorOptions {
     return Map.copyOf(values.tuning);
   }
 
+  /** The files from which features take their programs. */
+  public List<Path> binaries() {
+    return List.copyOf(values.binaries);
+  }
+
+  /** Whether source may be compiled, on a device that can. */
+  public boolean compiles() {
+    return values.compiles;
+  }
+
   private static Schedule scheduleNamed(String name) {
     try {
       return Schedule.valueOf(name.toUpperCase(Locale.ROOT));
@@ -99,6 +111,8 @@ public final class AcceleratorOptions {
     private long cacheLimitBytes = 256L << 20;
     private @Nullable Schedule schedule;
     private final Map<String, Integer> tuning = new HashMap<>();
+    private final List<Path> binaries = new ArrayList<>();
+    private boolean compiles = true;
 
     private Builder() {}
 
@@ -149,6 +163,23 @@ public final class AcceleratorOptions {
       return this;
     }
 
+    /**
+     * Adds a file from which features take their programs, and implies {@link #withoutCompiler}. It
+     * comes from {@link ProgramSet#save}, or is what a vendor's compiler made of {@link
+     * ProgramSet#writeSources}, such as an .aocx. A file that is damaged or does not fit gives a
+     * {@link BadFileException} with the reason.
+     */
+    public Builder binary(Path file) {
+      binaries.add(Objects.requireNonNull(file));
+      return withoutCompiler();
+    }
+
+    /** Treats the device as one that has no compiler, like an FPGA board. */
+    public Builder withoutCompiler() {
+      compiles = false;
+      return this;
+    }
+
     public AcceleratorOptions build() {
       return new AcceleratorOptions(copy());
     }
@@ -161,6 +192,8 @@ public final class AcceleratorOptions {
       copy.cacheLimitBytes = cacheLimitBytes;
       copy.schedule = schedule;
       copy.tuning.putAll(tuning);
+      copy.binaries.addAll(binaries);
+      copy.compiles = compiles;
       return copy;
     }
   }

@@ -5,7 +5,7 @@ import java.util.Arrays;
 import org.oclvision.HostImage;
 import org.oclvision.PixelFormat;
 
-/** The list that the scoring kernel appends to, as kernels/hog/windows.h lays it out. */
+/** The list that the scoring kernel appends to, as kernels/hog/hits.h lays it out. */
 final class HitList {
   private static final int ENTRY_BYTES = 8;
   private static final int MIN_ENTRIES = 2048;

@@ -4,6 +4,7 @@ import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
 import java.util.Objects;
+import org.jspecify.annotations.Nullable;
 import org.oclvision.Accelerator;
 import org.oclvision.PixelImage;
 import org.oclvision.hog.HogGeometry.Extent;
@@ -24,18 +25,33 @@ public final class HogDetector implements AutoCloseable {
   private final Session session;
   private final HogModel model;
   private final HogEngine engine;
+  private final @Nullable ScoringDevice scoringDevice;
 
   /** The last call's count, from which the next call sizes its list. */
   private volatile int expectedHits;
 
-  private HogDetector(Session session, HogModel model) {
+  private HogDetector(Session session, @Nullable Session scoring, HogModel model) {
     this.session = session;
-    this.model = model;
-    this.engine = new HogEngine(session, model.geometry(), model);
+    this.model = Objects.requireNonNull(model, "model");
+    this.engine =
+        scoring == null
+            ? new HogEngine(session, model.geometry(), PlanTable.Use.SCORED, model)
+            : new HogEngine(session, model.geometry(), PlanTable.Use.SENT, null);
+    this.scoringDevice = scoring == null ? null : new ScoringDevice(scoring, model);
   }
 
   public static HogDetector create(Accelerator accelerator, HogModel model) {
-    return new HogDetector(Internals.session(accelerator), Objects.requireNonNull(model, "model"));
+    return new HogDetector(Internals.session(accelerator), null, model);
+  }
+
+  /**
+   * A detector that makes blocks on one accelerator, and sends them to another to be scored. The
+   * scoring kernel is a pipeline of one work-item: right on any device, but meant for an FPGA.
+   *
+   * @throws IllegalArgumentException if a window has more than 512 blocks or 16,384 weights
+   */
+  public static HogDetector create(Accelerator features, Accelerator scoring, HogModel model) {
+    return new HogDetector(Internals.session(features), Internals.session(scoring), model);
   }
 
   public HogModel model() {
@@ -88,6 +104,9 @@ public final class HogDetector implements AutoCloseable {
   @Override
   public void close() {
     engine.close();
+    if (scoringDevice != null) {
+      scoringDevice.close();
+    }
   }
 
   private record Found(WindowLayout layout, HitList hits) {}
@@ -115,8 +134,12 @@ public final class HogDetector implements AutoCloseable {
     int expected = threshold == Float.NEGATIVE_INFINITY ? windows : Math.min(windows, expectedHits);
     while (true) {
       HitList hits = new HitList(expected);
-      Region list = call.write(hits.image());
-      kernels.detect(call.job(), call.use(plan.resource()), pixels, channels, threshold, list);
+      if (scoringDevice == null) {
+        Region list = call.write(hits.image());
+        kernels.detect(call.job(), call.use(plan.resource()), pixels, channels, threshold, list);
+      } else {
+        scoringDevice.score(new BlockFeed(call, kernels, plan, image, pixels), threshold, hits);
+      }
       call.await();
       expected = hits.count();
       if (hits.isComplete()) {

@@ -13,20 +13,23 @@ import org.oclvision.internal.bindings.HogPlan;
 
 /** The kernels and plans of a detector or an extractor, each made when it is first needed. */
 final class HogEngine implements AutoCloseable {
-  private static final int KEPT_PLANS = 16;
+  static final int KEPT_PLANS = 16;
 
-  record Plan(Resource<HogPlan> resource, WindowLayout layout) implements ResourceCache.Entry {}
+  record Plan(Resource<HogPlan> resource, WindowLayout layout, PlanTable table)
+      implements ResourceCache.Entry {}
 
   private final Session session;
   private final HogProgram program;
+  private final PlanTable.Use use;
   private final @Nullable HogModel model;
   private final ResourceCache<Boolean, Resource<HogKernels>> kernels;
   private final ResourceCache<WindowLayout.Request, Plan> plans;
 
-  /** Without a model, the plans are for descriptors. */
-  HogEngine(Session session, HogGeometry geometry, @Nullable HogModel model) {
-    String owner = model == null ? "HOG extractor" : "HOG detector";
+  /** Only blocks that are scored here need a model. */
+  HogEngine(Session session, HogGeometry geometry, PlanTable.Use use, @Nullable HogModel model) {
+    String owner = use == PlanTable.Use.DESCRIBED ? "HOG extractor" : "HOG detector";
     this.session = session;
+    this.use = use;
     this.model = model;
     // Within a call, so that a closed accelerator is refused now.
     this.program =
@@ -66,15 +69,18 @@ final class HogEngine implements AutoCloseable {
     WindowLayout layout = new WindowLayout(program.geometry(), request);
     long packedBytes = (request.width() * (request.height() + 1L) + 1) * Integer.BYTES;
     session.requireAllocatable(packedBytes, "the image, at four bytes a pixel,");
-    PlanTable table = new PlanTable(program, layout, model != null);
+    PlanTable table = new PlanTable(program, layout, use);
     session.requireAllocatable(table.blockBytes(), "a band of blocks");
-    int[] words = table.words();
+    return new Plan(upload(call, table, table.words()), layout, table);
+  }
+
+  static Resource<HogPlan> upload(Call call, PlanTable table, int[] words) {
     HogPlan plan = HogPlan.create(call.context(), words, words.length, table.blockBytes());
     Resource<HogPlan> resource = call.keep(plan, "HOG plan");
     for (PlanTable.Pass pass : table.passes()) {
       plan.addPass(pass.firstLayer(), pass.layers(), pass.makingGroups(), pass.usingGroups());
     }
-    return new Plan(resource, layout);
+    return resource;
   }
 
   private Resource<HogKernels> newKernels(Call call, boolean colour) {

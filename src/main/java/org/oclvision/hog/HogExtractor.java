@@ -25,7 +25,7 @@ public final class HogExtractor implements AutoCloseable {
   private HogExtractor(Session session, HogGeometry geometry) {
     this.session = session;
     this.geometry = geometry;
-    this.engine = new HogEngine(session, geometry, null);
+    this.engine = new HogEngine(session, geometry, PlanTable.Use.DESCRIBED, null);
   }
 
   /** The geometry of a model is {@link HogModel#geometry()}. */

@@ -1,6 +1,7 @@
 package org.oclvision.hog;
 
 import org.oclvision.ComputeDevice;
+import org.oclvision.DeviceKind;
 import org.oclvision.Schedule;
 import org.oclvision.hog.HogGeometry.Extent;
 import org.oclvision.internal.Call;
@@ -15,6 +16,7 @@ final class HogProgram {
   private final HogGeometry geometry;
   private final Tuning tuning;
   private final TileShape tile;
+  private final boolean pipelined;
   private final int packGroup;
   private final int scoreRows;
   private final int scorePatches;
@@ -26,6 +28,10 @@ final class HogProgram {
     this.geometry = geometry;
     this.tuning = tuning;
     tile = new TileShape(geometry, device, tuning);
+    pipelined =
+        device.kind() == DeviceKind.FPGA
+            && tuning.schedule() == Schedule.CPU
+            && PipelinedScoring.fits(geometry);
     int largestGroup = device.maxWorkGroupSize();
     packGroup = Math.min(tuning.value("hog.PACK_GROUP"), largestGroup);
     scoreRows = tuning.value("hog.SCORE_ROWS");
@@ -42,6 +48,11 @@ final class HogProgram {
 
   TileShape tile() {
     return tile;
+  }
+
+  /** Whether one work-item scores all the windows. */
+  boolean isPipelined() {
+    return pipelined;
   }
 
   /** How many block values to make before using them. */
@@ -67,11 +78,14 @@ final class HogProgram {
         tuning.value("hog.PACK_PIXELS"),
         packGroup,
         tile.group(),
-        scorePatches * scoreSlices);
+        pipelined ? 1 : scorePatches * scoreSlices);
   }
 
   /** From OpenCV's order to the one in which the scoring kernel reads them. */
   float[] arranged(float[] weights) {
+    if (pipelined) {
+      return PipelinedScoring.arranged(weights, geometry);
+    }
     int length = geometry.blockLength();
     int across = geometry.blocksAcross();
     int down = geometry.blocksDown();
@@ -89,32 +103,39 @@ final class HogProgram {
     return -Math.floorDiv(-dividend, divisor);
   }
 
+  /** Adds the defines of kernels/hog/plan.h. */
+  static ProgramSpec withSizes(ProgramSpec spec, HogGeometry geometry) {
+    return spec.define("BLOCK_WIDTH", geometry.block().width())
+        .define("BLOCK_HEIGHT", geometry.block().height())
+        .define("CELL_WIDTH", geometry.cell().width())
+        .define("CELL_HEIGHT", geometry.cell().height())
+        .define("BLOCKS_ACROSS", geometry.blocksAcross())
+        .define("BLOCKS_DOWN", geometry.blocksDown())
+        .define("BINS", geometry.bins());
+  }
+
   private ProgramSpec spec(boolean colour) {
     Extent block = geometry.block();
     ProgramSpec spec =
-        new ProgramSpec("hog/hog.cl")
+        withSizes(new ProgramSpec("hog/hog.cl"), geometry)
+            .purpose((colour ? "colour" : "grey") + " images with " + geometry)
             .define("CHANNELS", colour ? 3 : 1)
-            .define("BLOCK_WIDTH", block.width())
-            .define("BLOCK_HEIGHT", block.height())
             .define("STRIDE_X", geometry.blockStride().width())
             .define("STRIDE_Y", geometry.blockStride().height())
-            .define("CELL_WIDTH", geometry.cell().width())
-            .define("CELL_HEIGHT", geometry.cell().height())
-            .define("BLOCKS_ACROSS", geometry.blocksAcross())
-            .define("BLOCKS_DOWN", geometry.blocksDown())
-            .define("BINS", geometry.bins())
             .define("SIGNED_GRADIENTS", geometry.signedGradients())
             .define("GAMMA", geometry.gamma())
             .defineFloats("CLIP", (float) Math.min(geometry.clip(), 1))
             .defineFloats("GAUSSIAN_ACROSS", gaussian(block.width()))
             .defineFloats("GAUSSIAN_DOWN", gaussian(block.height()))
             .define("PACK_PIXELS", tuning.value("hog.PACK_PIXELS"))
+            .define("PIPELINED", pipelined)
             .define("SCORE_ROWS", scoreRows)
             .define("SCORE_PATCHES", scorePatches)
             .define("SCORE_SLICES", scoreSlices)
             .define("WEIGHT_RUN", weightRun)
             .define("WEIGHT_PITCH", weightPitch);
     tile.defineIn(spec);
+    PipelinedScoring.defineIn(spec, geometry);
     if (tile.lanes() > 1 && geometry.gamma()) {
       spec.option("-cl-fp32-correctly-rounded-divide-sqrt");
     }

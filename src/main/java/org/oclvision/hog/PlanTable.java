@@ -15,30 +15,46 @@ final class PlanTable {
   private static final int MAX_LAYERS = 1 << 22;
   private static final int MAX_TAPS = 1 << 26;
 
-  record Pass(int firstLayer, int layers, int makingGroups, int usingGroups) {}
+  /**
+   * Blocks that go to another device travel in passes of 1 MiB, or of one layer if it is larger.
+   */
+  private static final long SENT_PASS_VALUES = 1 << 18;
+
+  /** Bands repeat some rows, so only a level of more than 256 MiB is sent in them. */
+  private static final long SENT_BAND_VALUES = 1 << 26;
+
+  /** What becomes of the blocks. */
+  enum Use {
+    DESCRIBED,
+    SCORED,
+    SENT
+  }
+
+  record Pass(int firstLayer, int layers, int makingGroups, int usingGroups, int values) {}
 
   private record Line(int imageSize, int size, int padding) {}
 
   private final HogProgram program;
   private final HogGeometry geometry;
   private final WindowLayout.Request request;
-  private final boolean scoring;
+  private final Use use;
   private final List<Layer> layers = new ArrayList<>();
   private final List<Pass> passes = new ArrayList<>();
   private final Map<Line, Integer> tapStarts = new HashMap<>();
-  private final IntStream.Builder taps = IntStream.builder();
   private final IntBuffer head;
+  private IntStream.Builder taps = IntStream.builder();
   private int tapCount;
   private long blockValues;
 
-  /** The plan is for scores if {@code scoring}, and otherwise for descriptors. */
-  PlanTable(HogProgram program, WindowLayout layout, boolean scoring) {
+  PlanTable(HogProgram program, WindowLayout layout, Use use) {
     this.program = program;
     this.geometry = program.geometry();
     this.request = layout.request();
-    this.scoring = scoring;
+    this.use = use;
+    long bandValues = use == Use.SENT ? SENT_BAND_VALUES : program.passValues();
+    long passValues = use == Use.SENT ? SENT_PASS_VALUES : program.passValues();
     for (WindowLayout.Grid grid : layout.grids()) {
-      Layer.split(grid, geometry, program.passValues(), this::add);
+      Layer.split(grid, geometry, bandValues, this::add);
     }
     head = IntBuffer.allocate(SAMPLE_VALUES + layers.size() * LAYER_WORDS);
     for (int sample = 0; sample < SAMPLE_VALUES; sample++) {
@@ -48,7 +64,7 @@ final class PlanTable {
       long values = valuesOf(layers.get(first));
       for (end = first + 1; end < layers.size(); end++) {
         values += valuesOf(layers.get(end));
-        if (values > program.passValues()) {
+        if (values > passValues) {
           break;
         }
       }
@@ -56,9 +72,16 @@ final class PlanTable {
     }
   }
 
-  /** Can be asked for once. */
+  /** Can be asked for once, since the taps are then let go. */
   int[] words() {
-    return IntStream.concat(IntStream.of(head.array()), taps.build()).toArray();
+    IntStream all = IntStream.concat(IntStream.of(head.array()), taps.build());
+    taps = IntStream.builder();
+    return all.toArray();
+  }
+
+  /** All that scoring reads. */
+  int[] wordsWithoutTaps() {
+    return head.array();
   }
 
   List<Pass> passes() {
@@ -96,12 +119,17 @@ final class PlanTable {
       makingGroups +=
           tile.across(layer.x().blocks()) * HogProgram.ceilDiv(layer.y().blocks(), stripRows);
       usingGroups +=
-          scoring ? program.scoreGroups(layer) : layer.x().windows() * layer.y().windows();
+          use == Use.DESCRIBED
+              ? layer.x().windows() * layer.y().windows()
+              : program.scoreGroups(layer);
       values += valuesOf(layer);
       blockValues = Math.max(blockValues, values + program.valuesReadPast(layer));
       requireWithin(blockValues, Integer.MAX_VALUE, "block values in one row of windows");
     }
-    passes.add(new Pass(firstLayer, members.size(), makingGroups, usingGroups));
+    if (use == Use.SENT || (use == Use.SCORED && program.isPipelined())) {
+      usingGroups = 1;
+    }
+    passes.add(new Pass(firstLayer, members.size(), makingGroups, usingGroups, (int) values));
   }
 
   private void put(Layer layer, int stripRows, int firstValue) {

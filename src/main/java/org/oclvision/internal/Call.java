@@ -121,6 +121,20 @@ public final class Call {
     return job().region(memory, 0, width * pixelBytes, width, height, pixelBytes);
   }
 
+  /** The address of pinned host memory with undefined contents, until this call ends. */
+  public long pinned(long bytes) {
+    return borrow(session.stagingPool(), bytes).hostAddress();
+  }
+
+  /** Runs a step from within another session's call, whose device must not get the blame for it. */
+  public void naming(String operation, Runnable step) {
+    try {
+      step.run();
+    } catch (RuntimeException e) {
+      throw NativeErrors.translate(e, operation, session.device().name());
+    }
+  }
+
   /** Waits for the device and brings the outputs home. Needed only to read them within the call. */
   public void await() {
     transfers.awaitOutputs();

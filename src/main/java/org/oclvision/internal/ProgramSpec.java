@@ -14,6 +14,7 @@ public final class ProgramSpec {
   private final Map<String, String> defines = new TreeMap<>();
   // Some compilers print their warnings to the user's terminal.
   private final StringJoiner options = new StringJoiner(" ").add("-cl-std=CL1.2 -w");
+  private String purpose = "";
 
   /** The file is relative to kernels/. */
   public ProgramSpec(String file) {
@@ -51,6 +52,16 @@ public final class ProgramSpec {
   public ProgramSpec option(String option) {
     options.add(option);
     return this;
+  }
+
+  /** Says in the user's terms what geometry the defines stand for, for a refused binary. */
+  public ProgramSpec purpose(String description) {
+    purpose = description;
+    return this;
+  }
+
+  String purpose() {
+    return purpose;
   }
 
   String file() {

@@ -4,9 +4,12 @@ import java.io.IOException;
 import java.lang.System.Logger.Level;
 import java.nio.file.Path;
 import java.util.Arrays;
+import java.util.Collections;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import org.jspecify.annotations.Nullable;
 import org.oclvision.AcceleratorOptions;
 import org.oclvision.BadFileException;
 import org.oclvision.ComputeDevice;
@@ -30,17 +33,53 @@ public final class Programs {
   public record Built(
       Resource<Program> program, Origin origin, String options, Map<String, String> signatures) {}
 
+  /** A program as a vendor's offline compiler takes it. */
+  public record Source(String name, String text, String options) {}
+
   private final Session session;
+  private final AcceleratorOptions settings;
+  private final Map<String, ProgramSpec> used = Collections.synchronizedMap(new LinkedHashMap<>());
+  private volatile @Nullable Binaries binaries;
   private final Optional<ProgramCache> cache;
 
   Programs(Session session, AcceleratorOptions options) {
     this.session = session;
+    this.settings = options;
     this.cache =
         options.cacheFolder().map(folder -> new ProgramCache(folder, options.cacheLimitBytes()));
   }
 
+  /** Once the device has passed its self-test, whose program belongs to no feature. */
+  void start() {
+    used.clear();
+    if (!settings.binaries().isEmpty()) {
+      binaries = new Binaries(settings.binaries(), this);
+    }
+  }
+
+  boolean mayCompile() {
+    return settings.compiles() && session.device().hasCompiler();
+  }
+
+  /** One of our programs: from the binaries if the user named any. */
+  public Built compile(ProgramSpec spec) {
+    used.putIfAbsent(spec.toString(), spec);
+    Binaries prebuilt = binaries;
+    if (prebuilt == null) {
+      return compile(spec.file(), sourceOf(spec), spec.options());
+    }
+    Binaries.Entry entry = prebuilt.find(spec, stampOf(spec));
+    Session.LOG.log(Level.DEBUG, "took {0} from {1}", spec.file(), entry.file());
+    return load(entry.file(), entry.contents());
+  }
+
   /** {@code name} stands for the program in errors and in the log. */
   public Built compile(String name, String source, String options) {
+    requireCompiler(mayCompile(), name);
+    return throughCache(name, source, options);
+  }
+
+  private Built throughCache(String name, String source, String options) {
     // The key cannot see what the driver's preprocessor would read from other files.
     Optional<ProgramCache> usable =
         cache.filter(unused -> !ProgramCache.readsFiles(source, options));
@@ -58,22 +97,59 @@ public final class Programs {
     return built;
   }
 
-  public Built compile(ProgramSpec spec) {
-    return compile(spec.file(), spec.source(session.tuning().schedule()), spec.options());
-  }
-
   /** Loads a file of ours, or a vendor's binary. */
   public Built load(Path file) {
-    ProgramFile contents = ProgramFile.read(file);
+    return load(file, ProgramFile.read(file));
+  }
+
+  private Built load(Path file, ProgramFile contents) {
+    requireTarget(file, contents);
+    try {
+      return fromBinary(contents, Origin.FILE);
+    } catch (OclVisionException e) {
+      throw new BadFileException(
+          file,
+          "the driver refuses it, so it is damaged or for another device: " + e.getMessage(),
+          e);
+    }
+  }
+
+  void requireTarget(Path file, ProgramFile contents) {
     if (!contents.target().isEmpty() && !contents.target().equals(target())) {
       throw new BadFileException(
           file, "it was built for " + contents.target() + ", and this is " + target());
     }
-    try {
-      return fromBinary(contents, Origin.FILE);
-    } catch (OclVisionException e) {
-      throw new BadFileException(file, "the driver refuses it: " + e.getMessage(), e);
+  }
+
+  /** What {@link #compile(ProgramSpec)} has been asked for. */
+  public List<ProgramSpec> used() {
+    synchronized (used) {
+      return List.copyOf(used.values());
     }
+  }
+
+  /** Uses the device's compiler even if features may not. */
+  public void saveAll(List<ProgramSpec> specs, Path file) throws IOException {
+    requireCompiler(session.device().hasCompiler(), "binaries");
+    Map<ProgramStamp, ProgramFile> bundle = new LinkedHashMap<>();
+    for (ProgramSpec spec : specs) {
+      Built built = throughCache(spec.file(), sourceOf(spec), spec.options());
+      try {
+        bundle.put(stampOf(spec), binaryOf(built));
+      } finally {
+        built.program().retire();
+      }
+    }
+    ProgramBundle.write(file, bundle);
+  }
+
+  public Source stampedSource(ProgramSpec spec) {
+    ProgramStamp stamp = stampOf(spec);
+    String heading = ("// oclvision's " + spec.file() + " " + spec.purpose()).strip() + "\n";
+    return new Source(
+        stamp.program() + "_" + stamp.build(),
+        heading + sourceOf(spec) + stamp.kernel(),
+        spec.options());
   }
 
   public void save(Built built, Path file) throws IOException {
@@ -94,6 +170,34 @@ public final class Programs {
     } catch (ProgramBuildException e) {
       throw BuildLogs.withOwnLines(e, source);
     }
+  }
+
+  List<String> kernelNames(Path file, ProgramFile contents) {
+    Resource<Program> program = load(file, contents).program();
+    try {
+      return session.call("listing kernels", call -> kernelNames(call.use(program)));
+    } finally {
+      program.retire();
+    }
+  }
+
+  private void requireCompiler(boolean available, String name) {
+    if (!available) {
+      throw new ProgramBuildException(
+          ("cannot build %s on %s without a compiler; name a binary, such as one that the vendor's"
+                  + " compiler made of what \"oclvision compile --source\" writes")
+              .formatted(name, session.device().name()),
+          "CL_COMPILER_NOT_AVAILABLE",
+          "");
+    }
+  }
+
+  private String sourceOf(ProgramSpec spec) {
+    return spec.source(session.tuning().schedule());
+  }
+
+  private ProgramStamp stampOf(ProgramSpec spec) {
+    return ProgramStamp.of(spec, session.tuning().schedule());
   }
 
   private static Built fromSource(Call call, String source, String options) {

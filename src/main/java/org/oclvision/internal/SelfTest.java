@@ -28,7 +28,7 @@ final class SelfTest {
   private static void copy(Session session, Call call, byte[] sent, byte[] received) {
     Region from = call.read(HostImage.of(sent, sent.length, 1, PixelFormat.GRAY8));
     Region to = call.write(HostImage.of(received, received.length, 1, PixelFormat.GRAY8));
-    if (session.device().hasCompiler()) {
+    if (session.programs().mayCompile()) {
       Native.launchSelfTest(
           call.job(), call.build(new ProgramSpec("common/self_test.cl")), from, to);
     } else {

@@ -78,6 +78,7 @@ public final class Session {
     }
     try {
       SelfTest.run(session);
+      session.programs.start();
     } catch (RuntimeException e) {
       session.close();
       throw e;

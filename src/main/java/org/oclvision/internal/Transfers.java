@@ -175,7 +175,7 @@ final class Transfers {
 
   private HostPixels stagingLike(HostPixels shape) {
     int bytes = shape.rowBytes() * shape.height();
-    long address = call.borrow(session.stagingPool(), bytes).hostAddress();
+    long address = call.pinned(bytes);
     return HostPixels.view(
         ForeignMemory.borrow(address, bytes),
         shape.width(),
@@ -199,6 +199,10 @@ final class Transfers {
   }
 
   private int chunkRows(HostPixels image) {
+    // Later chunks would not start on the 64-byte boundary that a board's DMA needs.
+    if (session.device().kind() == DeviceKind.FPGA) {
+      return image.height();
+    }
     return Math.max(1, session.tuning().value("transfer.CHUNK_BYTES") / image.rowBytes());
   }
 

@@ -3,6 +3,7 @@ package org.oclvision.cli;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 import org.oclvision.Accelerator;
 import org.oclvision.cli.support.Command;
@@ -32,10 +33,18 @@ final class DetectCommand implements Command {
   @Parameters(paramLabel = "INPUT", arity = "1..*", description = "Images, videos or folders.")
   List<Path> inputs = new ArrayList<>();
 
+  @Mixin DetectorOptions detectorOptions = new DetectorOptions();
+
   @Mixin HogOptions hogOptions = new HogOptions();
 
   @Option(names = "--draw", paramLabel = "DIR", description = "Saves pictures with the boxes.")
   @Nullable Path drawFolder;
+
+  @Option(
+      names = "--scoring-device",
+      paramLabel = "DEVICE",
+      description = "Scores on this second device, such as fpga. --binary is then for it alone.")
+  @Nullable String scoringDevice;
 
   @Mixin TimingsOption timings = new TimingsOption();
 
@@ -52,19 +61,31 @@ final class DetectCommand implements Command {
   @Override
   public void run(Terminal terminal) {
     HogSearch search = UsageException.checking(hogOptions::search);
-    HogModel model = UsageException.checking(hogOptions::model);
+    HogModel model = UsageException.checking(detectorOptions::model);
     Frames frames = new Frames(terminal, inputs, drawFolder);
-    try (Accelerator accelerator = deviceOptions.open(terminal);
-        HogDetector detector = HogDetector.create(accelerator, model)) {
+    try (Accelerator accelerator =
+            scoringDevice == null
+                ? deviceOptions.open(terminal)
+                : deviceOptions.openWithoutBinaries(terminal);
+        Accelerator scoring =
+            scoringDevice == null ? null : deviceOptions.openScoring(terminal, scoringDevice);
+        HogDetector detector =
+            scoring == null
+                ? HogDetector.create(accelerator, model)
+                : UsageException.checking(() -> HogDetector.create(accelerator, scoring, model))) {
       frames.forEach(
           "Detecting",
           frame -> {
+            Supplier<List<Detection>> detect = () -> detector.detect(frame.image(), search);
             List<Detection> found =
                 timings.around(
                     terminal,
                     accelerator,
                     frame.label(),
-                    () -> detector.detect(frame.image(), search));
+                    scoring == null
+                        ? detect
+                        : () ->
+                            timings.around(terminal, scoring, frame.label() + ", scoring", detect));
             report(terminal, frame, found);
             noteIfTooSmall(terminal, frame, found, model);
           });

@@ -38,6 +38,7 @@ public final class Main {
         new RegisterCommand(),
         new PoseCommand(),
         new InferCommand(),
+        new CompileCommand(),
         new BenchCommand());
   }
 

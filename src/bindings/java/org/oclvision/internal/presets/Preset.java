@@ -42,7 +42,7 @@ public class Preset implements InfoMapper {
         .put(new Info("std::string").annotations("@StdString").valueTypes("String"));
     withoutConstructors(map, "Owned", "Context", "Memory", "PinnedMemory", "Program");
     withoutConstructors(map, "Job", "Region", "UserKernel");
-    withoutConstructors(map, "HogKernels", "HogPlan", "WarpKernels");
+    withoutConstructors(map, "HogKernels", "HogPlan", "HogScorer", "WarpKernels");
     withoutConstructors(map, "TensorKernels", "DepthKernels");
     withoutConstructors(map, "NetPlan", "PoseInputKernel", "PoseMapKernels");
   }

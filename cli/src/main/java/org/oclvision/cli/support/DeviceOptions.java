@@ -1,6 +1,9 @@
 package org.oclvision.cli.support;
 
+import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.LinkedHashMap;
+import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 import org.oclvision.Accelerator;
@@ -30,6 +33,12 @@ public final class DeviceOptions {
       description = "Replaces a value of kernels/tuning.properties, named as FEATURE.NAME.")
   Map<String, Integer> tuning = new LinkedHashMap<>();
 
+  @Option(
+      names = "--binary",
+      paramLabel = "FILE",
+      description = "Takes the kernels from this file, and never compiles. May be repeated.")
+  List<Path> binaries = new ArrayList<>();
+
   /** Whether {@code --device} was given. */
   public boolean namesDevice() {
     return device != null;
@@ -37,13 +46,31 @@ public final class DeviceOptions {
 
   /** Opens the chosen device and names it on standard error. */
   public Accelerator open(Terminal terminal) {
-    Accelerator accelerator = open();
-    terminal.note("Device " + accelerator.device());
-    return accelerator;
+    return announced(terminal, "Device ", open());
   }
 
   public Accelerator open() {
-    return open(device == null ? builder() : builder().device(device));
+    return open(withBinaries(chosen()));
+  }
+
+  /** Opens the chosen device, and leaves the binaries to {@link #openScoring}. */
+  public Accelerator openWithoutBinaries(Terminal terminal) {
+    return announced(terminal, "Device ", open(chosen()));
+  }
+
+  /** Opens a second device, with the binaries and its own schedule. */
+  public Accelerator openScoring(Terminal terminal, String request) {
+    AcceleratorOptions.Builder options = withBinaries(AcceleratorOptions.builder().device(request));
+    return announced(terminal, "Scoring device ", open(options));
+  }
+
+  /** Opens the chosen device so that features ask for their programs, but build none. */
+  public Accelerator openWithoutCompiler(Terminal terminal) {
+    return announced(terminal, "Device ", open(chosen().withoutCompiler()));
+  }
+
+  public boolean namesBinaries() {
+    return !binaries.isEmpty();
   }
 
   /** Opens any device with the schedule and tuning that were asked for. */
@@ -53,6 +80,20 @@ public final class DeviceOptions {
 
   private static Accelerator open(AcceleratorOptions.Builder options) {
     return UsageException.checking(() -> Accelerator.open(options.build()));
+  }
+
+  private static Accelerator announced(Terminal terminal, String role, Accelerator accelerator) {
+    terminal.note(role + accelerator.device());
+    return accelerator;
+  }
+
+  private AcceleratorOptions.Builder withBinaries(AcceleratorOptions.Builder options) {
+    binaries.forEach(options::binary);
+    return options;
+  }
+
+  private AcceleratorOptions.Builder chosen() {
+    return device == null ? builder() : builder().device(device);
   }
 
   private AcceleratorOptions.Builder builder() {

@@ -1,8 +1,9 @@
-// What is made of blocks: scores, or descriptors.
+// Scores on a GPU or a CPU, in patches of windows.
 #pragma once
 
 #include "common/image.h"
 #include "common/lanes.h"
+#include "hog/hits.h"
 #include "hog/plan.h"
 
 #define SLICE_LENGTH (BLOCK_LENGTH / SCORE_SLICES)
@@ -48,16 +49,6 @@ INLINE void score_slice(global const float* values, int pitch, global const floa
   }
 }
 
-// A list of hits is their count, a word of padding, and then a window's number and its score for
-// each. The count goes on when the list is full, which tells Java how long a list to try next.
-INLINE void append_hit(global int* hits, int capacity, int window, float score) {
-  const int place = atomic_inc(hits);
-  if (place < capacity) {
-    hits[2 + 2 * place] = window;
-    hits[3 + 2 * place] = as_int(score);
-  }
-}
-
 // A patch is LANES x SCORE_ROWS windows. A work-group scores SCORE_PATCHES of them, each with
 // SCORE_SLICES work-items. Patches that overhang the layer read on into memory that Java adds for
 // them, and drop those scores.
@@ -97,28 +88,10 @@ kernel __attribute__((reqd_work_group_size(SCORE_PATCHES * SCORE_SLICES, 1, 1)))
         score += partial[part][y - top][member * LANES + x - left];
       }
       if (score >= threshold && x % layer.step_x == 0 && y % layer.step_y == 0) {
-        append_hit((global int*)(hits + hits_layout.offset), hits_layout.height - 1,
-                   window_number(layer, x / layer.step_x, y / layer.step_y), score);
+        global int* list = (global int*)(hits + hits_layout.offset);
+        put_hit(list, hits_layout.height - 1, atomic_inc(list),
+                window_number(layer, x / layer.step_x, y / layer.step_y), score);
       }
     }
-  }
-}
-
-// A work-group writes one window's row of `descriptors`, in OpenCV's order: columns first.
-kernel void gather_descriptors(global const int* restrict plan, int first_layer, int layers,
-                               global const float* restrict values,
-                               global uchar* restrict descriptors, Layout layout) {
-  const Layer layer = find_layer(plan, first_layer, layers, USING_BLOCKS);
-  const int across = (layer.blocks_across - BLOCKS_ACROSS) / layer.step_x + 1;
-  const int window = get_group_id(0) - layer.first_group[USING_BLOCKS];
-  const int x = window % across;
-  const int y = window / across;
-  global float* descriptor =
-      (global float*)(descriptors + row_start(layout, window_number(layer, x, y)));
-  global const float* corner = values + value_index(layer, x * layer.step_x, y * layer.step_y, 0);
-  for (uint i = get_local_id(0); i < BLOCKS_ACROSS * BLOCKS_DOWN * BLOCK_LENGTH;
-       i += get_local_size(0)) {
-    const uint column_length = BLOCKS_DOWN * BLOCK_LENGTH;
-    descriptor[i] = corner[i % column_length * layer.blocks_across + i / column_length];
   }
 }
