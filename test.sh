@@ -1,17 +1,21 @@
 #!/usr/bin/env bash
-# Sets up what is missing, then runs every check and the tests. --full adds the slow suites.
+# Sets up what is missing, then runs every check and the tests. --full adds the slow suites
+# and other drivers. --driver runs only the tests, on one of those drivers.
 set -euo pipefail
 
 checkout=$(dirname "$(readlink -f "${BASH_SOURCE[0]}")")
 # shellcheck source=build/setup/common.sh
 source "$checkout/build/setup/common.sh"
+# shellcheck source=build/setup/test_drivers.sh
+source "$checkout/build/setup/test_drivers.sh"
 cd "$checkout"
 
 case $* in
   "") profiles=lint extras=() ;;
   --full) profiles=lint,full extras=(oclgrind) ;;
+  "--driver pocl7" | "--driver intel-cpu") profiles= ;;
   *)
-    echo "usage: ./test.sh [--full]" >&2
+    echo "usage: ./test.sh [--full | --driver pocl7|intel-cpu]" >&2
     exit 2
     ;;
 esac
@@ -41,10 +45,26 @@ check_and_test_java() {
   run_maven "-P$profiles" -Dnative.skip=true verify
 }
 
+short_pass() {
+  on_test_driver "$1" run_maven --projects :oclvision surefire:test \
+    -Dsurefire.includesFile="$checkout/build/short-pass.txt" -Dsurefire.reportNameSuffix="$1"
+}
+
+if [[ ${1-} == --driver ]]; then
+  exclusively find_maven
+  ensure_built
+  ensure_test_driver "$2"
+  on_test_driver "$2" run_maven -Dnative.skip=true package
+  exit
+fi
+
 exclusively require_programs clang-format clang-tidy shellcheck "${extras[@]}"
 exclusively find_maven
 ensure_built
 ensure_driver
+if [[ $profiles == *full ]]; then
+  ensure_test_driver fpga-emulator || true
+fi
 
 say "shellcheck"
 check_scripts
@@ -59,5 +79,11 @@ cli/test-launcher.sh
 if [[ $profiles == *full ]]; then
   say "an application that depends on oclvision-platform alone"
   platform/test-application.sh "$maven" "$java"
+  for driver in pocl7 intel-cpu; do
+    if ensure_test_driver "$driver"; then
+      say "a short pass on $driver"
+      short_pass "$driver"
+    fi
+  done
 fi
 say "all checks and tests passed in $((SECONDS / 60)) min $((SECONDS % 60)) s"

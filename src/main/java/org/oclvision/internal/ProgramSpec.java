@@ -77,6 +77,10 @@ public final class ProgramSpec {
     Map<String, String> all = new TreeMap<>(defines);
     all.put("SCHEDULE_CPU", schedule == Schedule.CPU ? "1" : "0");
     all.put("SCHEDULE_NVIDIA", schedule == Schedule.NVIDIA ? "1" : "0");
+    if (schedule != Schedule.NVIDIA) {
+      // To Intel's FPGA compilers, the word is a keyword.
+      all.put("channel", "channel_");
+    }
     StringBuilder source = new StringBuilder();
     all.forEach(
         (name, code) ->

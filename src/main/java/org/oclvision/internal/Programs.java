@@ -143,6 +143,7 @@ public final class Programs {
     ProgramBundle.write(file, bundle);
   }
 
+  /** With a kernel whose name says which program it is. */
   public Source stampedSource(ProgramSpec spec) {
     ProgramStamp stamp = stampOf(spec);
     String heading = ("// oclvision's " + spec.file() + " " + spec.purpose()).strip() + "\n";

@@ -67,7 +67,6 @@ final class Rehearsals {
     REMAP
   }
 
-  /** What it leaves open is closed with the accelerator. */
   interface Step {
     void runOn(Accelerator accelerator);
   }
@@ -143,13 +142,13 @@ final class Rehearsals {
     for (int count : channels) {
       PixelFormat format = PixelFormat.of(count, SampleType.UINT8);
       HostImage image = HostImage.allocate(window.width(), window.height(), format);
-      steps.add(device -> HogDetector.create(device, chosen).detect(image));
+      steps.add(device -> { try (HogDetector made = HogDetector.create(device, chosen)) { made.detect(image); } });
     }
     return steps;
   }
 
   private static List<Step> scoring(HogModel chosen) {
-    return List.of(device -> HogDetector.create(device, device, chosen));
+    return List.of(device -> HogDetector.create(device, device, chosen).close());
   }
 
   private List<Step> warp() {
@@ -160,12 +159,16 @@ final class Rehearsals {
         for (Interpolation filter : filters) {
           for (MappingName mapping : mappings) {
             Warp warp = filter == Interpolation.AREA ? Warp.resize(3, 3) : example(mapping);
-            steps.add(device -> Warper.create(device).apply(warp.interpolation(filter), image));
+            steps.add(warping(warp.interpolation(filter), image));
           }
         }
       }
     }
     return steps;
+  }
+
+  private static Step warping(Warp warp, HostImage image) {
+    return device -> { try (Warper warper = Warper.create(device)) { warper.apply(warp, image); } };
   }
 
   private static Warp example(MappingName mapping) {
@@ -181,7 +184,7 @@ final class Rehearsals {
   private static Step depth(PixelFormat format) {
     FrameSize frame = RoomScene.CAMERAS.depthSize().orElseThrow();
     HostImage image = HostImage.allocate(frame.width(), frame.height(), format);
-    return device -> DepthRegistration.create(device, RoomScene.CAMERAS).register(image);
+    return device -> { try (DepthRegistration registration = DepthRegistration.create(device, RoomScene.CAMERAS)) { registration.register(image); } };
   }
 
   private static List<Step> tensor() {
@@ -196,7 +199,7 @@ final class Rehearsals {
   }
 
   private static Step scaling(Function<Accelerator, DeviceTensor> allocate) {
-    return device -> allocate.apply(device).scale(2);
+    return device -> { try (DeviceTensor tensor = allocate.apply(device)) { tensor.scale(2); } };
   }
 
   private Step net(Path file) {
@@ -216,14 +219,15 @@ final class Rehearsals {
         input.write(new float[input.count()]);
         inputs.put(name, input);
       }
-      Network.create(device, read, precision.value()).forward(inputs);
+      try (Network network = Network.create(device, read, precision.value())) { network.forward(inputs).close(); }
+ inputs.values().forEach(Blob::close);
     };
   }
 
   private Step pose(Path file, Size frame) {
     NetworkModel read = new PoseModelFiles(file, prototxt).read();
     HostImage image = HostImage.allocate(frame.width(), frame.height(), PixelFormat.BGR8);
-    return device -> PoseEstimator.create(device, read, precision.value()).estimate(image);
+    return device -> { try (PoseEstimator estimator = PoseEstimator.create(device, read, precision.value())) { estimator.estimate(image); } };
   }
 
   private static <T> T required(@Nullable T value, String option) {
