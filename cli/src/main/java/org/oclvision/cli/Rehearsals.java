@@ -142,7 +142,12 @@ final class Rehearsals {
     for (int count : channels) {
       PixelFormat format = PixelFormat.of(count, SampleType.UINT8);
       HostImage image = HostImage.allocate(window.width(), window.height(), format);
-      steps.add(device -> { try (HogDetector made = HogDetector.create(device, chosen)) { made.detect(image); } });
+      steps.add(
+          device -> {
+            try (HogDetector made = HogDetector.create(device, chosen)) {
+              made.detect(image);
+            }
+          });
     }
     return steps;
   }
@@ -168,7 +173,11 @@ final class Rehearsals {
   }
 
   private static Step warping(Warp warp, HostImage image) {
-    return device -> { try (Warper warper = Warper.create(device)) { warper.apply(warp, image); } };
+    return device -> {
+      try (Warper warper = Warper.create(device)) {
+        warper.apply(warp, image);
+      }
+    };
   }
 
   private static Warp example(MappingName mapping) {
@@ -184,7 +193,11 @@ final class Rehearsals {
   private static Step depth(PixelFormat format) {
     FrameSize frame = RoomScene.CAMERAS.depthSize().orElseThrow();
     HostImage image = HostImage.allocate(frame.width(), frame.height(), format);
-    return device -> { try (DepthRegistration registration = DepthRegistration.create(device, RoomScene.CAMERAS)) { registration.register(image); } };
+    return device -> {
+      try (DepthRegistration registration = DepthRegistration.create(device, RoomScene.CAMERAS)) {
+        registration.register(image);
+      }
+    };
   }
 
   private static List<Step> tensor() {
@@ -199,7 +212,11 @@ final class Rehearsals {
   }
 
   private static Step scaling(Function<Accelerator, DeviceTensor> allocate) {
-    return device -> { try (DeviceTensor tensor = allocate.apply(device)) { tensor.scale(2); } };
+    return device -> {
+      try (DeviceTensor tensor = allocate.apply(device)) {
+        tensor.scale(2);
+      }
+    };
   }
 
   private Step net(Path file) {
@@ -219,15 +236,21 @@ final class Rehearsals {
         input.write(new float[input.count()]);
         inputs.put(name, input);
       }
-      try (Network network = Network.create(device, read, precision.value())) { network.forward(inputs).close(); }
- inputs.values().forEach(Blob::close);
+      try (Network network = Network.create(device, read, precision.value())) {
+        network.forward(inputs).close();
+      }
+      inputs.values().forEach(Blob::close);
     };
   }
 
   private Step pose(Path file, Size frame) {
     NetworkModel read = new PoseModelFiles(file, prototxt).read();
     HostImage image = HostImage.allocate(frame.width(), frame.height(), PixelFormat.BGR8);
-    return device -> { try (PoseEstimator estimator = PoseEstimator.create(device, read, precision.value())) { estimator.estimate(image); } };
+    return device -> {
+      try (PoseEstimator estimator = PoseEstimator.create(device, read, precision.value())) {
+        estimator.estimate(image);
+      }
+    };
   }
 
   private static <T> T required(@Nullable T value, String option) {
