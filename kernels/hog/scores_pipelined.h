@@ -21,7 +21,7 @@
 
 // Adds one value of a row of blocks to the windows that cover it. sums[x][y] belongs to the window
 // in column x of which this is block row y, so a new row first moves each sum on by one.
-INLINE void stream_value(global const float* restrict values, int windows, bool new_row,
+INLINE void stream_value(global const float* values, int windows, bool new_row,
                          local const float* on_chip, local float (*sums)[BLOCKS_DOWN]) {
   float weights[VALUE_WEIGHTS];
   UNROLL

@@ -13,6 +13,8 @@ final class TensorPrograms {
   /** Planar, and two storages of two precisions. */
   private static final int KINDS = 5;
 
+  private static final String POCL = "Portable Computing Language";
+
   private final Session session;
   private final ResourceCache<Map<String, Integer>, Resource<TensorKernels>> built =
       new ResourceCache<>("accelerator", KINDS);
@@ -47,6 +49,10 @@ final class TensorPrograms {
             .defineAll(storage)
             .define("GROUP_SIZE", groupSize)
             .define("SPAN", span);
+    if (session.device().platform().equals(POCL) && session.device().hasImages()) {
+      // Without it, PoCL 7 declares no image functions for OpenCL C 1.2.
+      spec.option("-D__opencl_c_images=1");
+    }
     for (Operation operation : Operation.values()) {
       spec.define("OP_" + operation, operation.code());
     }
