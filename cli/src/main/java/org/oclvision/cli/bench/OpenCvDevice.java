@@ -20,7 +20,7 @@ import org.oclvision.cli.support.Terminal;
 
 /** Points OpenCV's UMat functions at one of our devices, in a context of their own. */
 final class OpenCvDevice {
-  /** By device index, and kept for good: PoCL 3.1 aborts when OpenCV releases its HOG programs. */
+  /** By device index, and kept so that OpenCV builds each of its programs once. */
   private static final Map<Integer, OpenCLExecutionContext> CONTEXTS = new HashMap<>();
 
   private OpenCvDevice() {}
