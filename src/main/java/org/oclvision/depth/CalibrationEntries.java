@@ -15,7 +15,6 @@ import org.oclvision.internal.storage.StorageNode;
  */
 final class CalibrationEntries {
   private static final int MAX_NESTING = 2;
-  private static final FrameSize KINECT_2_COLOR = new FrameSize(1920, 1080);
 
   /** The key of a camera matrix, and the keys under which its distortion may be. */
   private record LensKeys(String matrix, List<String> distortion) {}
@@ -86,9 +85,7 @@ final class CalibrationEntries {
     if (lens.isEmpty()) {
       return false;
     }
-    if (node.has("cameraMatrix") && node.has("distortionCoefficients")) {
-      file.usualColorSize = KINECT_2_COLOR;
-    }
+    file.isFromKinect2 |= node.has("cameraMatrix") && node.has("distortionCoefficients");
     Camera camera = new Camera(lens.get(), sizeOf(node), file.path);
     Optional<List<Role>> roles =
         names.stream().map(Role::mentionedIn).filter(found -> found.size() == 1).findFirst();

@@ -32,8 +32,8 @@ final class CalibrationFile {
   @Nullable Double depthShift;
   @Nullable Double depthUnit;
 
-  /** The size that this format's colour camera has when the file does not say. */
-  @Nullable FrameSize usualColorSize;
+  /** It has iai_kinect2's keys, and such files give no sizes. */
+  boolean isFromKinect2;
 
   boolean isFromRealSense;
 

@@ -18,6 +18,9 @@ import org.oclvision.depth.MissingChoiceException.Choice;
  * outranks one about both. Between equals it never chooses.
  */
 public final class CalibrationReader {
+  private static final FrameSize KINECT_2_DEPTH = new FrameSize(512, 424);
+  private static final FrameSize KINECT_2_COLOR = new FrameSize(1920, 1080);
+
   private final Map<Role, FrameSize> sizes = new EnumMap<>(Role.class);
   private final Map<Role, Path> cameraFiles = new EnumMap<>(Role.class);
 
@@ -113,14 +116,14 @@ public final class CalibrationReader {
     FrameSize size = sizes.get(role);
     Camera camera = modes.size() == 1 ? modes.get(0) : pickMode(role, file, modes, size);
     if (size == null && camera.size() == null && role == Role.COLOR) {
-      size = file.usualColorSize;
+      size = file.isFromKinect2 ? KINECT_2_COLOR : null;
       if (size == null || camera.conflictWith(size).isPresent()) {
         throw sizeIsOpen(
             role, file, "it does not say at what size the " + role + " was calibrated; name it");
       }
     }
     if (size == null) {
-      return camera;
+      return role == Role.DEPTH && file.isFromKinect2 ? camera.usuallyOf(KINECT_2_DEPTH) : camera;
     }
     Optional<String> conflict = camera.conflictWith(size);
     if (conflict.isPresent()) {

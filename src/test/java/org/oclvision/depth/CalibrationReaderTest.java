@@ -281,6 +281,19 @@ public class CalibrationReaderTest {
         "the frames are 640x480, but this depth camera is for 512x424");
   }
 
+  @Test
+  public void aKinect2FolderTakesOtherFramesOnlyIfItsPrincipalPointSuitsThem() {
+    FrameSize vga = new FrameSize(640, 480);
+    writeIaiFolder();
+    assertThat(Calibration.read(folder.path()).depthCamera().conflictWith(vga).orElseThrow())
+        .startsWith("is for 512x424");
+    write(
+        "calib_ir.yaml",
+        matrix("cameraMatrix", 3, "580, 0, 314, 0, 580, 252, 0, 0, 1")
+            + matrix("distortionCoefficients", 1, DEPTH_D));
+    assertThat(Calibration.read(folder.path()).depthCamera().conflictWith(vga)).isEmpty();
+  }
+
   private void writeIaiFolder() {
     String start = "%YAML:1.0\n---\n";
     String camera = start + matrix("rotation", 3, "1, 0, 0, 0, 1, 0, 0, 0, 1");
