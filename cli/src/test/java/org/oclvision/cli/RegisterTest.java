@@ -102,6 +102,22 @@ public class RegisterTest extends FolderTest {
   }
 
   @Test
+  void oneFolderMayHoldEveryStream() throws IOException {
+    for (String name : new String[] {"0_depth", "0_ir", "0_label", "chair", "chair_label"}) {
+      write("in/" + name + ".png", grey16(64, 48, STRIP));
+    }
+    write("in/0_color.png", coordinates());
+    write("in/chair_rgb.jpg", coordinates());
+    Run run =
+        register("@in -o @out --color @in --cloud @clouds --labels @in --registered-labels @out")
+            .expect(0);
+    assertThat(run.err()).contains("2 of its 7 images");
+    assertThat(folder.resolve("out").toFile().list())
+        .containsExactlyInAnyOrder(
+            "0_depth.png", "0_depth-labels.png", "chair.png", "chair-labels.png");
+  }
+
+  @Test
   void worksThroughAFolderAndPairsFramesByName() throws IOException {
     float[] metres = new float[64 * 48];
     Arrays.fill(metres, 1.2345f);

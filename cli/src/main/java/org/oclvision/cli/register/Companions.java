@@ -15,8 +15,6 @@ import org.oclvision.cli.support.UsageException;
 
 /** The colour or label image that goes with each depth frame. */
 final class Companions {
-  private static final Pattern DEPTH_WORD = Pattern.compile("(?i)depth");
-
   private final Path path;
   private final boolean isFolder;
   private final List<Path> files;
@@ -51,7 +49,7 @@ final class Companions {
     if (!isFolder) {
       return path;
     }
-    List<Path> matches = byFrame.getOrDefault(frameName(frame, DEPTH_WORD), List.of());
+    List<Path> matches = byFrame.getOrDefault(frameName(frame, DepthFrames.DEPTH_WORD), List.of());
     if (matches.size() != 1) {
       throw new BadFileException(
           frame,

@@ -10,7 +10,6 @@ import org.oclvision.HostImage;
 import org.oclvision.cli.support.Command;
 import org.oclvision.cli.support.DepthPicture;
 import org.oclvision.cli.support.DeviceOptions;
-import org.oclvision.cli.support.Inputs;
 import org.oclvision.cli.support.Json;
 import org.oclvision.cli.support.Terminal;
 import org.oclvision.cli.support.TimingsOption;
@@ -48,7 +47,7 @@ public final class RegisterCommand implements Command {
   @Override
   public void run(Terminal terminal) {
     RegistrationOptions options = UsageException.checking(depthOptions::build);
-    List<Path> frames = Inputs.expand(inputs, Inputs::isImage, "images", terminal);
+    List<Path> frames = DepthFrames.in(inputs, terminal);
     FrameFiles files = new FrameFiles(fileOptions, frames, terminal);
     if (frames.isEmpty()) {
       return;
