@@ -3,6 +3,28 @@
 #include "tensor/arithmetic.h"
 #include "tensor/indexing.h"
 
+static inline __attribute__((always_inline)) void fill_planes(global const uchar* restrict pixels,
+                                                              Normalization how, Span span,
+                                                              global float* restrict row,
+                                                              int plane_size) {
+  // Unrolled, so that a GPU need not index the struct in memory.
+#pragma unroll
+  for (int channel = 0; channel < 4; channel++) {
+    if (channel < how.channels) {
+      global float* plane = row + channel * plane_size;
+      for (int x = span.first; x < span.end; x++) {
+        plane[x] = normalized_channel(pixels + x * how.pixel_bytes, how, channel);
+      }
+    }
+  }
+}
+
+static inline Normalization of_bytes(Normalization how, int pixel_bytes) {
+  how.sample_bytes = 1;
+  how.pixel_bytes = pixel_bytes;
+  return how;
+}
+
 // `to` is one item.
 TENSOR_KERNEL from_image(global const uchar* image, Layout layout, Normalization how, Divisor spans,
                          global float* to, Layout to_layout) {
@@ -12,15 +34,20 @@ TENSOR_KERNEL from_image(global const uchar* image, Layout layout, Normalization
   }
   global const uchar* pixels = image + row_start(layout, span.row);
   global float* row = to + first_float(to_layout, 0) + span.row * layout.width;
-  // Unrolled, so that a GPU need not index the struct in memory.
-#pragma unroll
-  for (int channel = 0; channel < 4; channel++) {
-    if (channel < how.channels) {
-      global float* plane = row + channel * layout.width * layout.height;
-      for (int x = span.first; x < span.end; x++) {
-        plane[x] = normalized_channel(pixels + x * how.pixel_bytes, how, channel);
-      }
-    }
+  const int plane_size = layout.width * layout.height;
+  // A CPU's compiler makes vectors only of a loop in which the size of a pixel is a constant.
+  switch (SPAN > 1 && how.sample_bytes == 1 ? how.pixel_bytes : 0) {
+    case 1:
+      fill_planes(pixels, of_bytes(how, 1), span, row, plane_size);
+      break;
+    case 3:
+      fill_planes(pixels, of_bytes(how, 3), span, row, plane_size);
+      break;
+    case 4:
+      fill_planes(pixels, of_bytes(how, 4), span, row, plane_size);
+      break;
+    default:
+      fill_planes(pixels, how, span, row, plane_size);
   }
 }
 

@@ -173,6 +173,25 @@ public class TensorArithmeticTest {
   }
 
   @Test
+  public void longRowsOfEveryPixelSizeFillPlanes() {
+    for (ChannelOrder order : ChannelOrder.values()) {
+      HostImage image =
+          TestImages.noise(303, 2, new PixelFormat(order, SampleType.UINT8), 1)
+              .region(2, 0, 301, 2);
+      int[] positions = {order.red(), order.green(), order.blue()};
+      float[] expected = new float[3 * 602];
+      for (int i = 0; i < expected.length; i++) {
+        expected[i] = (image.sample(i % 301, i / 301 % 2, positions[i / 602]) - 100) * 0.3f;
+      }
+      try (PlanarTensor planes =
+          PlanarTensor.allocate(TestDevices.best(), TensorShape.nchw(1, 3, 2, 301))) {
+        planes.write(0, image, Normalization.to(ChannelOrder.RGB).mean(100).scale(0.3f));
+        assertThat(planes.toArray()).as("%s", order).isEqualTo(expected);
+      }
+    }
+  }
+
+  @Test
   public void meaninglessRequestsAreRefused() {
     Accelerator gpu = TestDevices.best();
     Normalization rgb = Normalization.to(ChannelOrder.RGB);
