@@ -11,6 +11,7 @@ import java.util.List;
 import java.util.Random;
 import org.oclvision.Accelerator;
 import org.oclvision.DeviceImage;
+import org.oclvision.DeviceKind;
 import org.oclvision.HostImage;
 import org.oclvision.Lens;
 import org.oclvision.PixelFormat;
@@ -45,15 +46,28 @@ public class WarpAccuracyTest {
     return kinds.toArray(Object[][]::new);
   }
 
+  /**
+   * A CPU driver takes ten seconds to build each program. There, each format comes once, and each
+   * schedule still meets every channel count, sample type and filter.
+   */
   @DataProvider
   static Object[][] allKinds() {
+    boolean buildsSlowly = TestDevices.best().device().kind() == DeviceKind.CPU;
+    Object[] schedules = TestDevices.schedules();
+    SampleType[] types = SampleType.values();
+    List<Interpolation> filters = List.of(NEAREST, LINEAR, CUBIC);
     List<Object[]> kinds = new ArrayList<>();
-    for (Object schedule : TestDevices.schedules()) {
-      for (SampleType type : SampleType.values()) {
-        for (int channels = 1; channels <= 4; channels++) {
-          for (Interpolation filter : List.of(NEAREST, LINEAR, CUBIC)) {
-            kinds.add(new Object[] {schedule, PixelFormat.of(channels, type), filter});
-          }
+    for (int type = 0; type < types.length; type++) {
+      for (int channels = 1; channels <= 4; channels++) {
+        PixelFormat format = PixelFormat.of(channels, types[type]);
+        int turn = type + channels;
+        if (buildsSlowly) {
+          kinds.add(
+              new Object[] {schedules[turn % schedules.length], format, filters.get(turn % 3)});
+          continue;
+        }
+        for (Object schedule : schedules) {
+          filters.forEach(filter -> kinds.add(new Object[] {schedule, format, filter}));
         }
       }
     }
