@@ -68,6 +68,9 @@ final class WarpPhases {
           "Warp of %sx%s %s: %s".formatted(image.width(), image.height(), image.format(), name);
       phases.put(name, new Section(title, on));
     }
+    phase("load").facts().put("The reader", "the same for every back end");
+    phase("save").facts().put("The writer", "the same for every back end");
+    phase("first rotation").facts().put("It includes", "building or loading the kernels");
     for (ComputeDevice device : devices) {
       measure(
           "oclvision",
@@ -119,7 +122,7 @@ final class WarpPhases {
           rotator.finish();
         };
     Map<String, Timing> times = new LinkedHashMap<>();
-    times.put("load", Stopwatch.once(() -> ImageFiles.read(file)));
+    times.put("load", stopwatch.time(() -> ImageFiles.read(file)));
     times.put("first upload", Stopwatch.once(upload));
     times.put("upload", stopwatch.time(upload));
     times.put("first rotation", Stopwatch.once(() -> rotate(rotator, 1)));
