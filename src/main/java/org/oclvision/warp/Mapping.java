@@ -24,6 +24,11 @@ sealed interface Mapping {
     return false;
   }
 
+  /** Whether every position is the centre of a pixel. */
+  default boolean landsOnPixels() {
+    return false;
+  }
+
   /** The matrix maps a destination of this size to the source. */
   static Mapping of(Matrix matrix, int width, int height) {
     if (matrix.isAffine()) {
@@ -41,6 +46,10 @@ sealed interface Mapping {
       double divisor = matrix.at(2, 2);
       return new Line(
           matrix.at(row, 0) / divisor, matrix.at(row, 1) / divisor, matrix.at(row, 2) / divisor);
+    }
+
+    boolean isWhole() {
+      return perColumn % 1 == 0 && perRow % 1 == 0 && start % 1 == 0;
     }
 
     double reach(int width, int height) {
@@ -64,6 +73,11 @@ sealed interface Mapping {
     @Override
     public boolean crossesRows() {
       return Math.abs(y.perColumn) > 0.1;
+    }
+
+    @Override
+    public boolean landsOnPixels() {
+      return x.isWhole() && y.isWhole();
     }
 
     @Override

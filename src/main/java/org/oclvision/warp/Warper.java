@@ -5,6 +5,7 @@ import org.oclvision.DeviceImage;
 import org.oclvision.HostImage;
 import org.oclvision.PixelFormat;
 import org.oclvision.PixelImage;
+import org.oclvision.SampleType;
 import org.oclvision.internal.Internals;
 import org.oclvision.internal.ResourceCache;
 import org.oclvision.internal.Session;
@@ -40,9 +41,9 @@ public final class Warper implements AutoCloseable {
   public void apply(Warp warp, PixelImage source, PixelImage destination) {
     Mapping mapping = warp.mapping(source, destination);
     PixelFormat format = source.format();
+    Interpolation filter = filterFor(warp.interpolation(), mapping, format);
     var key =
-        new WarpProgram.Key(
-            format.channels(), format.sampleType().bytes(), warp.interpolation(), mapping.kind());
+        new WarpProgram.Key(format.channels(), format.sampleType().bytes(), filter, mapping.kind());
     session.run(
         "warping",
         call ->
@@ -76,6 +77,12 @@ public final class Warper implements AutoCloseable {
   @Override
   public void close() {
     programs.close();
+  }
+
+  /** Floats that only move are copied: even a tap of weight zero spreads NaN and infinity. */
+  private static Interpolation filterFor(Interpolation asked, Mapping mapping, PixelFormat format) {
+    boolean onlyMoves = asked != Interpolation.AREA && mapping.landsOnPixels();
+    return onlyMoves && format.sampleType() == SampleType.FLOAT32 ? Interpolation.NEAREST : asked;
   }
 
   private static Warp requireOpaque(Warp warp) {

@@ -89,6 +89,19 @@ public class WarperTest {
   }
 
   @Test
+  public void floatsThatOnlyMoveKeepTheirGapsToThemselves() {
+    float nan = Float.NaN;
+    float far = Float.POSITIVE_INFINITY;
+    HostImage image = HostImage.of(new float[] {1, nan, 3, 4, 5, far}, 3, 2, GRAY_FLOAT);
+    assertThat(warper.apply(Warp.rotateToFit(90).interpolation(CUBIC), image).toFloatArray())
+        .containsExactly(3, far, nan, 5, 1, 4);
+    Warp shift = Warp.matrix(1, 0, 1, 0, 1, 0).border(Border.constant(nan));
+    assertThat(warper.apply(shift, image).toFloatArray()).containsExactly(nan, 1, nan, nan, 4, 5);
+    assertThat(warper.apply(Warp.resize(3, 2), image).toFloatArray())
+        .containsExactly(image.toFloatArray());
+  }
+
+  @Test
   public void aFittedCanvasHoldsTheWholeSource() {
     HostImage image = noise(100, 60, GRAY_FLOAT, 4);
     HostImage turned = warper.apply(Warp.rotateToFit(30), image);
