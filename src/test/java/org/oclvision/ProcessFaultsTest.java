@@ -1,0 +1,140 @@
+package org.oclvision;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.stream.Stream;
+import org.oclvision.hog.Detection;
+import org.oclvision.hog.Grouping;
+import org.oclvision.hog.HogDetector;
+import org.oclvision.hog.HogModel;
+import org.oclvision.hog.HogSearch;
+import org.oclvision.internal.UserFiles;
+import org.oclvision.testing.ChildJvm;
+import org.oclvision.testing.Concurrently;
+import org.oclvision.testing.TempFolder;
+import org.oclvision.testing.TestImages;
+import org.oclvision.warp.Interpolation;
+import org.oclvision.warp.Warper;
+import org.testng.annotations.Test;
+
+/** What would take a whole JVM down, or needs several, each in a child. */
+public class ProcessFaultsTest {
+  private static final String SOURCE = "kernel void seven(global int* to) { *to = 7; }";
+
+  @Test(groups = "slow")
+  public void eightProcessesFillOneCacheAtOnce() throws IOException {
+    try (TempFolder cache = new TempFolder()) {
+      Concurrently.run(8, process -> assertThat(child("build", cache.path())).contains("gave 7"));
+      assertThat(child("build", cache.path())).contains("gave 7 from CACHE");
+      try (Stream<Path> files = Files.list(cache.path())) {
+        assertThat(files).isNotEmpty().allMatch(file -> file.toString().endsWith(".program"));
+      }
+    }
+  }
+
+  @Test(groups = "slow")
+  public void aCacheOnAFullDiskOnlyCostsTime() throws IOException {
+    try (TempFolder cache = new TempFolder()) {
+      child("build", cache.path());
+      try (Stream<Path> files = Files.list(cache.path())) {
+        for (Path entry : files.toList()) {
+          Files.delete(entry);
+          Files.createSymbolicLink(entry, Path.of("/dev/full"));
+        }
+      }
+      assertThat(child("build", cache.path())).contains("gave 7 from SOURCE");
+    }
+  }
+
+  @Test
+  public void aProcessThatDiesWhileWritingLeavesTheOldFile() throws IOException {
+    try (TempFolder folder = new TempFolder()) {
+      Path file = Files.writeString(folder.resolve("result.json"), "old");
+      assertThat(child("die writing", file)).contains("half written");
+      assertThat(file).hasContent("old");
+    }
+  }
+
+  @Test(groups = "slow")
+  public void aProcessExitsCleanlyWithWorkQueued() {
+    assertThat(child("exit", "")).contains("queued");
+  }
+
+  @Test(groups = "slow")
+  public void sixteenThreadsShareOneDetector() {
+    assertThat(child("share", "")).contains("all equal");
+  }
+
+  private static String child(String fault, Object argument) {
+    return new ChildJvm(ProcessFaultsTest.class).run(fault, argument.toString());
+  }
+
+  public static void main(String[] arguments) throws IOException {
+    switch (arguments[0]) {
+      case "build" -> build(Path.of(arguments[1]));
+      case "die writing" -> dieWriting(Path.of(arguments[1]));
+      case "exit" -> exitWithWorkQueued();
+      default -> shareDetector();
+    }
+  }
+
+  private static void build(Path cache) {
+    try (Accelerator device =
+            Accelerator.open(AcceleratorOptions.builder().cacheFolder(cache).build());
+        ComputeProgram program = device.compile(SOURCE);
+        DeviceBuffer result = device.upload(new int[1])) {
+      program.kernel("seven").run(WorkSize.of(1), result);
+      System.out.println("gave " + result.toIntArray()[0] + " from " + program.origin());
+    }
+  }
+
+  private static void dieWriting(Path file) throws IOException {
+    UserFiles.writeAtomically(
+        file,
+        out -> {
+          out.write(new byte[100_000]);
+          out.flush();
+          System.out.println("half written");
+          Runtime.getRuntime().halt(0);
+        });
+  }
+
+  private static void exitWithWorkQueued() {
+    Accelerator device = Accelerator.open();
+    Warper warper = Warper.create(device);
+    DeviceImage from = device.upload(TestImages.noise(1920, 1080, PixelFormat.BGR8, 1));
+    DeviceImage to = device.allocate(1920, 1080, PixelFormat.BGR8);
+    for (int degrees = 0; degrees < 100; degrees++) {
+      warper.rotate(from, degrees, Interpolation.CUBIC, to);
+    }
+    System.out.println("queued");
+    System.exit(0);
+  }
+
+  private static void shareDetector() {
+    HogSearch everything = HogSearch.builder().threshold(-10).grouping(Grouping.none()).build();
+    try (Accelerator device = Accelerator.open();
+        HogDetector detector = HogDetector.create(device, HogModel.people())) {
+      List<HostImage> images =
+          Stream.of(0, 1, 2, 3)
+              .map(i -> TestImages.noise(120 + 17 * i, 190, PixelFormat.BGR8, i))
+              .toList();
+      List<List<Detection>> expected =
+          images.stream().map(image -> detector.detect(image, everything)).toList();
+      assertThat(expected).noneMatch(List::isEmpty);
+      Concurrently.run(
+          16,
+          thread -> {
+            for (int frame = thread; frame < thread + 20; frame++) {
+              assertThat(detector.detect(images.get(frame % 4), everything))
+                  .isEqualTo(expected.get(frame % 4));
+            }
+          });
+    }
+    System.out.println("all equal");
+  }
+}
