@@ -1,5 +1,6 @@
 package org.oclvision.cli.bench;
 
+import java.nio.ByteBuffer;
 import java.util.Locale;
 import java.util.stream.IntStream;
 import org.oclvision.HostImage;
@@ -24,7 +25,8 @@ final class ExactRotation {
   ExactRotation(HostImage image, double degrees) {
     this.image = image;
     channels = image.format().channels();
-    expected = new float[image.width() * image.height() * channels];
+    float[] samples = samplesOf(image);
+    expected = new float[samples.length];
     double cos = Math.cos(Math.toRadians(degrees));
     double sin = Math.sin(Math.toRadians(degrees));
     double middleX = (image.width() - 1) / 2.0;
@@ -36,18 +38,18 @@ final class ExactRotation {
               int row = pixel / image.width();
               double x = pixel % image.width() - middleX;
               double y = row - middleY;
-              evaluate(pixel, middleX + cos * x - sin * y, middleY + sin * x + cos * y);
+              evaluate(samples, pixel, middleX + cos * x - sin * y, middleY + sin * x + cos * y);
             });
   }
 
   Difference differenceOf(HostImage result) {
+    float[] samples = samplesOf(result);
     double largest = 0;
     double sum = 0;
     for (int i = 0; i < expected.length; i++) {
-      int pixel = i / channels;
-      float sample = result.sample(pixel % image.width(), pixel / image.width(), i % channels);
-      largest = Math.max(largest, Math.abs(sample - expected[i]));
-      sum += Math.abs(sample - expected[i]);
+      double difference = Math.abs(samples[i] - expected[i]);
+      largest = Math.max(largest, difference);
+      sum += difference;
     }
     return new Difference(largest, sum / expected.length);
   }
@@ -64,7 +66,7 @@ final class ExactRotation {
         / 65535;
   }
 
-  private void evaluate(int pixel, double x, double y) {
+  private void evaluate(float[] samples, int pixel, double x, double y) {
     int left = (int) Math.floor(x) - 1;
     int top = (int) Math.floor(y) - 1;
     double[] sums = new double[channels];
@@ -72,7 +74,7 @@ final class ExactRotation {
       for (int column = Math.max(0, left); column < Math.min(image.width(), left + 4); column++) {
         double weight = keys(Math.abs(column - x)) * keys(Math.abs(row - y));
         for (int c = 0; c < channels; c++) {
-          sums[c] += weight * image.sample(column, row, c);
+          sums[c] += weight * samples[(row * image.width() + column) * channels + c];
         }
       }
     }
@@ -81,6 +83,21 @@ final class ExactRotation {
       double saturated = Math.max(0, Math.min(type == SampleType.UINT8 ? 255 : 65535, sums[c]));
       expected[pixel * channels + c] = (float) (type == SampleType.FLOAT32 ? sums[c] : saturated);
     }
+  }
+
+  private static float[] samplesOf(HostImage image) {
+    SampleType type = image.format().sampleType();
+    ByteBuffer dense = image.copy().buffer();
+    float[] samples = new float[dense.remaining() / type.bytes()];
+    for (int i = 0; i < samples.length; i++) {
+      samples[i] =
+          switch (type) {
+            case UINT8 -> Byte.toUnsignedInt(dense.get());
+            case UINT16 -> dense.getChar();
+            case FLOAT32 -> dense.getFloat();
+          };
+    }
+    return samples;
   }
 
   private static double keys(double d) {
