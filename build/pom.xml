@@ -90,6 +90,8 @@
         <artifactId>maven-surefire-plugin</artifactId>
         <version>3.5.4</version>
         <configuration>
+          <!-- Most of the time goes into building kernels, which takes one core. -->
+          <forkCount>2</forkCount>
           <useModulePath>false</useModulePath>
           <trimStackTrace>false</trimStackTrace>
           <systemPropertyVariables>
