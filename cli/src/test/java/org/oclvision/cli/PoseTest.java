@@ -207,6 +207,39 @@ public class PoseTest extends FolderTest {
   }
 
   @Test
+  void takesSwitchesAsOpenPoseDoes() throws IOException {
+    Path out = folder.resolve("out");
+    Path file = out.resolve("COCO_val2014_000000000042_keypoints.json");
+    pose(photo, "--write_json", out, "--part_candidates=1", "--hand=False", "--3d=0").expect(0);
+    assertThat(Files.readString(file)).contains("part_candidates");
+    pose(photo, "--write_json", out, "--part_candidates=No", "--disable_blending=0").expect(0);
+    assertThat(Files.readString(file)).doesNotContain("part_candidates");
+    assertThat(pose(photo, "--maximize_positives=2").expect(2).err()).contains("neither true");
+  }
+
+  @Test
+  void anEmptyNameLeavesAFlagUnset() {
+    Run run =
+        pose(photo, "--write_json=", "--write_images", "", "--image_dir=", "--write_video", "");
+    assertThat(run.expect(0).jsonLines()).hasSize(1);
+    assertThat(Path.of("").toAbsolutePath()).isDirectoryNotContaining("glob:**/COCO_val2014_*");
+    pose(photo, "--video=", "--write_coco_json=", "--prototxt_path=", "--caffemodel_path=")
+        .expect(0);
+  }
+
+  @Test
+  void aRangePastTheEndIsAnError() {
+    assertThat(pose(photo, "--frame_first", 1).expect(1).err()).contains("--frame_first");
+  }
+
+  @Test
+  void cocoResultsMayGoBesideTheDrawings() {
+    Path out = folder.resolve("out");
+    pose(photo, "--draw", out, "--write_coco_json", out.resolve("coco.json")).expect(0);
+    assertThat(out.toFile().list()).containsOnly("coco.json", photo.getFileName().toString());
+  }
+
+  @Test
   void refusesWhatItLacksByName() {
     assertThat(pose(photo, "--hand").expect(2).err()).contains("OpenPose's --hand is not");
     assertThat(pose("--face", photo).expect(2).err()).contains("OpenPose's --face is not");

@@ -19,11 +19,16 @@ final class InputOptions {
 
   @Option(
       names = {"--image-dir", "--image_dir"},
+      converter = FlagValues.OptionalPath.class,
       paramLabel = "DIR",
       description = "A folder of which only the images are read.")
   @Nullable Path imageFolder;
 
-  @Option(names = "--video", paramLabel = "FILE", description = "The same as an INPUT.")
+  @Option(
+      names = "--video",
+      converter = FlagValues.OptionalPath.class,
+      paramLabel = "FILE",
+      description = "The same as an INPUT.")
   @Nullable Path video;
 
   @Option(

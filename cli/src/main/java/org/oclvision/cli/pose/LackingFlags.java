@@ -18,11 +18,17 @@ final class LackingFlags {
           "display", List.of("0", "-1"),
           "render_pose", List.of("0", "1", "2", "-1"),
           "body", List.of("1"),
-          "face", List.of("false", "0"),
-          "hand", List.of("false", "0"),
           "num_gpu", List.of("1", "-1"),
           "output_resolution", List.of("-1x-1"),
           "write_coco_json_variants", List.of("1"));
+
+  private static final List<String> SWITCHES =
+      words(
+          """
+          face hand flir_camera frame_flip frames_repeat process_real_time frame_undistort 3d
+          identification fullscreen no_gui_verbose write_video_with_audio heatmaps_add_parts
+          heatmaps_add_bkg heatmaps_add_PAFs disable_multi_thread
+          """);
 
   static {
     lack(
@@ -72,6 +78,7 @@ final class LackingFlags {
                 OptionSpec.builder("--" + flag)
                     .type(String.class)
                     .arity("0..1")
+                    .fallbackValue("true")
                     .hidden(true)
                     .build()));
   }
@@ -80,14 +87,23 @@ final class LackingFlags {
     REASONS.forEach(
         (flag, reason) -> {
           String value = command.findOption("--" + flag).getValue();
-          List<String> harmless = HARMLESS_VALUES.getOrDefault(flag, List.of());
-          if (value != null && !harmless.contains(value)) {
+          if (value != null && !isHarmless(flag, value)) {
             throw new UsageException("OpenPose's --" + flag + " is not supported: " + reason);
           }
         });
   }
 
+  private static boolean isHarmless(String flag, String value) {
+    return value.isEmpty()
+        || (SWITCHES.contains(flag) && FlagValues.isOff(value))
+        || HARMLESS_VALUES.getOrDefault(flag, List.of()).contains(value);
+  }
+
   private static void lack(String reason, String flags) {
-    List.of(flags.strip().split("\\s+")).forEach(flag -> REASONS.put(flag, reason));
+    words(flags).forEach(flag -> REASONS.put(flag, reason));
+  }
+
+  private static List<String> words(String text) {
+    return List.of(text.strip().split("\\s+"));
   }
 }

@@ -49,15 +49,17 @@ final class ModelOptions {
 
   @Option(
       names = {"--prototxt-path", "--prototxt_path"},
+      converter = FlagValues.OptionalPath.class,
       paramLabel = "FILE",
       description = "Another .prototxt, relative to that folder.")
-  @Nullable String prototxtInFolder;
+  @Nullable Path prototxtInFolder;
 
   @Option(
       names = {"--caffemodel-path", "--caffemodel_path"},
+      converter = FlagValues.OptionalPath.class,
       paramLabel = "FILE",
       description = "Another .caffemodel, relative to that folder.")
-  @Nullable String caffemodelInFolder;
+  @Nullable Path caffemodelInFolder;
 
   @Option(names = "--precision", paramLabel = "NAME", description = "fp32 (the default) or fp16.")
   NetPrecision precision = NetPrecision.FP32;
@@ -75,8 +77,8 @@ final class ModelOptions {
     Path root = Objects.requireNonNullElse(folder, Path.of("models"));
     Known chosen = Objects.requireNonNullElse(known, Known.BODY_25);
     return new PoseModelFiles(
-        root.resolve(Objects.requireNonNullElse(caffemodelInFolder, chosen.caffemodel)),
-        root.resolve(Objects.requireNonNullElse(prototxtInFolder, chosen.prototxt)));
+        root.resolve(Objects.requireNonNullElse(caffemodelInFolder, Path.of(chosen.caffemodel))),
+        root.resolve(Objects.requireNonNullElse(prototxtInFolder, Path.of(chosen.prototxt))));
   }
 
   /** A script that names a layout will read the results as that layout. */

@@ -8,12 +8,14 @@ import picocli.CommandLine.Option;
 final class OutputOptions {
   @Option(
       names = {"--write-json", "--write_json"},
+      converter = FlagValues.OptionalPath.class,
       paramLabel = "DIR",
       description = "Saves OpenPose's NAME_keypoints.json for each image or frame.")
   @Nullable Path jsonFolder;
 
   @Option(
       names = {"--part-candidates", "--part_candidates"},
+      converter = FlagValues.Switch.class,
       description = "Adds every peak to those files.")
   boolean candidates;
 
@@ -25,6 +27,7 @@ final class OutputOptions {
 
   @Option(
       names = {"--write-coco-json", "--write_coco_json"},
+      converter = FlagValues.OptionalPath.class,
       paramLabel = "FILE",
       description = "Saves all the people in COCO's results format.")
   @Nullable Path cocoFile;
@@ -34,6 +37,7 @@ final class OutputOptions {
 
   @Option(
       names = {"--write-images", "--write_images"},
+      converter = FlagValues.OptionalPath.class,
       paramLabel = "DIR",
       description = "Saves pictures as OpenPose's NAME_rendered.png.")
   @Nullable Path renderFolder;

@@ -47,6 +47,7 @@ final class PictureOptions {
 
   @Option(
       names = {"--disable-blending", "--disable_blending"},
+      converter = FlagValues.Switch.class,
       description = "Draws on black instead of on the image.")
   boolean onBlack;
 

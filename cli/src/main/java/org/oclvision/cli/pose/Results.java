@@ -5,6 +5,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.Objects;
 import java.util.stream.Stream;
 import org.oclvision.HostImage;
 import org.oclvision.PixelFormat;
@@ -49,7 +50,8 @@ final class Results {
       ImageFiles.requireWritable(
           wanted.renderFolder.resolve("NAME" + renderEnding()), PixelFormat.BGR8);
     }
-    Stream.concat(Stream.ofNullable(wanted.jsonFolder), Stream.ofNullable(wanted.renderFolder))
+    Stream.of(wanted.jsonFolder, wanted.renderFolder, wanted.drawFolder)
+        .filter(Objects::nonNull)
         .forEach(OutputFiles::createFolder);
     if (wanted.cocoFile != null) {
       names.claim(wanted.cocoFile);
@@ -84,6 +86,9 @@ final class Results {
 
   /** A run in which nothing could be read leaves an earlier run's file alone. */
   void finish() {
+    if (!anyFrame && !terminal.hasFailed()) {
+      terminal.fail("the inputs have no image or frame from --frame_first on");
+    }
     if (wanted.cocoFile != null && anyFrame) {
       OutputFiles.writeText(wanted.cocoFile, coco.toString());
     }

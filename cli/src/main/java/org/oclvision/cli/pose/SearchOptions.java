@@ -43,6 +43,7 @@ final class SearchOptions {
 
   @Option(
       names = {"--maximize-positives", "--maximize_positives"},
+      converter = FlagValues.Switch.class,
       description = "Lowers the thresholds.")
   boolean maximizePositives;
 
