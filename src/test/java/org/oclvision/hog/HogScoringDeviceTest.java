@@ -69,6 +69,16 @@ public class HogScoringDeviceTest {
     assertThat(detector.detect(SCENE.region(0, 0, 9, 9))).isEmpty();
   }
 
+  @Test(groups = "slow")
+  public void aWindowOfOneBlockMatchesOpenCv() {
+    HogModel model = OpenCvHog.randomModel(HogGeometry.builder().window(16, 16).build(), 1);
+    try (HogDetector detector = HogDetector.create(TestDevices.best(), scoring, model)) {
+      assertSameWindows(
+          detector.score(SCENE, Windows.all(), -100),
+          new OpenCvHog(model).score(SCENE, Windows.all(), -100));
+    }
+  }
+
   @Test
   public void eachBlockIsInOnePassOnce() {
     HogProgram program =
