@@ -9,7 +9,7 @@ import org.testng.annotations.Test;
 public class TensorOclgrindTest {
   @Test(groups = "slow")
   public void theSimulatorFindsNothing() {
-    Oclgrind.run(TensorOclgrindTest.class);
+    Oclgrind.runWithoutInlining(TensorOclgrindTest.class);
   }
 
   public static void main(String[] arguments) {

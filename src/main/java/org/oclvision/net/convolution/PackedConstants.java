@@ -3,6 +3,7 @@ package org.oclvision.net.convolution;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import org.oclvision.OutOfDeviceMemoryException;
 import org.oclvision.net.convolution.Member.Share;
 import org.oclvision.net.graph.Filter;
 import org.oclvision.net.launch.Buffer;
@@ -13,6 +14,9 @@ import org.oclvision.net.launch.Launches;
  * has as much room as the largest needs, and zeros fill the rest.
  */
 final class PackedConstants {
+  /** Leaves room in an array for splitting each in two. */
+  private static final int MOST_WEIGHTS = 1_000_000_000;
+
   private record Key(String contents, List<Share> shares, WeightOrder order, int block) {}
 
   private final List<Share> shares;
@@ -68,8 +72,17 @@ final class PackedConstants {
   }
 
   private float[] packWeights() {
-    int blockSize = Math.multiplyExact(block * taps, depth);
-    float[] packed = new float[Math.multiplyExact(shares.size() * blocks, blockSize)];
+    if ((double) shares.size() * blocks * block * taps * depth > MOST_WEIGHTS) {
+      throw new OutOfDeviceMemoryException(
+          "a layer's weights, padded to "
+              + block
+              + " output channels, exceed "
+              + MOST_WEIGHTS
+              + " values",
+          null);
+    }
+    int blockSize = block * taps * depth;
+    float[] packed = new float[shares.size() * blocks * blockSize];
     Map<Filter, float[]> weights = new HashMap<>();
     for (int member = 0; member < shares.size(); member++) {
       Share share = shares.get(member);
