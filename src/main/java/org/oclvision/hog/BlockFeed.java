@@ -1,5 +1,7 @@
 package org.oclvision.hog;
 
+import static org.oclvision.internal.Integers.ceilDiv;
+
 import org.oclvision.PixelImage;
 import org.oclvision.internal.Call;
 import org.oclvision.internal.bindings.HogKernels;
@@ -28,7 +30,7 @@ final class BlockFeed {
     this.kernels = kernels;
     this.plan = plan;
     imageWidth = image.width();
-    bufferLines = HogProgram.ceilDiv((int) (plan.table().blockBytes() / Float.BYTES), LINE_VALUES);
+    bufferLines = ceilDiv((int) (plan.table().blockBytes() / Float.BYTES), LINE_VALUES);
     for (int slot = 0; slot < made.length; slot++) {
       made[slot] = bufferOn(call);
       long start = call.pinned((bufferLines + 1L) * LINE_BYTES);
@@ -49,7 +51,7 @@ final class BlockFeed {
   }
 
   int lines(int pass) {
-    return HogProgram.ceilDiv(plan.table().passes().get(pass).values(), LINE_VALUES);
+    return ceilDiv(plan.table().passes().get(pass).values(), LINE_VALUES);
   }
 
   /** Overwrites the host memory of the pass before the previous one. */

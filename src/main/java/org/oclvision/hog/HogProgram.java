@@ -1,5 +1,7 @@
 package org.oclvision.hog;
 
+import static org.oclvision.internal.Integers.ceilDiv;
+
 import org.oclvision.ComputeDevice;
 import org.oclvision.DeviceKind;
 import org.oclvision.Schedule;
@@ -97,10 +99,6 @@ final class HogProgram {
       arranged[run * weightPitch + y % weightRun] = weights[i];
     }
     return arranged;
-  }
-
-  static int ceilDiv(int dividend, int divisor) {
-    return -Math.floorDiv(-dividend, divisor);
   }
 
   /** Adds the defines of kernels/hog/plan.h. */

@@ -1,5 +1,7 @@
 package org.oclvision.hog;
 
+import static org.oclvision.internal.Integers.ceilDiv;
+
 import java.nio.IntBuffer;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -112,12 +114,11 @@ final class PlanTable {
     int usingGroups = 0;
     long values = 0;
     for (Layer layer : members) {
-      int strips = HogProgram.ceilDiv(layer.y().blocks(), longestStrip);
-      int stripRows = HogProgram.ceilDiv(layer.y().blocks(), strips);
+      int strips = ceilDiv(layer.y().blocks(), longestStrip);
+      int stripRows = ceilDiv(layer.y().blocks(), strips);
       head.put(makingGroups).put(usingGroups);
       put(layer, stripRows, (int) values);
-      makingGroups +=
-          tile.across(layer.x().blocks()) * HogProgram.ceilDiv(layer.y().blocks(), stripRows);
+      makingGroups += tile.across(layer.x().blocks()) * ceilDiv(layer.y().blocks(), stripRows);
       usingGroups +=
           use == Use.DESCRIBED
               ? layer.x().windows() * layer.y().windows()

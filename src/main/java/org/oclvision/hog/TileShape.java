@@ -1,6 +1,6 @@
 package org.oclvision.hog;
 
-import static org.oclvision.hog.HogProgram.ceilDiv;
+import static org.oclvision.internal.Integers.ceilDiv;
 
 import org.oclvision.ComputeDevice;
 import org.oclvision.Schedule;

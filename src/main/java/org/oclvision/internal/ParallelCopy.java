@@ -1,5 +1,7 @@
 package org.oclvision.internal;
 
+import static org.oclvision.internal.Integers.ceilDiv;
+
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.concurrent.atomic.AtomicIntegerArray;
 import org.jspecify.annotations.Nullable;
@@ -26,7 +28,7 @@ final class ParallelCopy implements AutoCloseable {
     this.from = from;
     this.to = to;
     bandRows = Math.max(1, tuning.value("transfer.BAND_BYTES") / from.rowBytes());
-    bands = (from.height() + bandRows - 1) / bandRows;
+    bands = ceilDiv(from.height(), bandRows);
     copied = new AtomicIntegerArray(bands);
     helpers = Math.min(tuning.value("transfer.THREADS"), (bands + 1) / 2) - 1;
     patienceNanos = 1000L * tuning.value("transfer.SPIN_MICROSECONDS");

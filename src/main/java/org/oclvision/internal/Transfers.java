@@ -1,5 +1,7 @@
 package org.oclvision.internal;
 
+import static org.oclvision.internal.Integers.ceilDiv;
+
 import java.util.ArrayList;
 import java.util.List;
 import org.oclvision.DeviceKind;
@@ -95,7 +97,7 @@ final class Transfers {
     }
     HostPixels staging = stagingLike(to);
     int chunkRows = chunkRows(to);
-    int[] commands = new int[(to.height() + chunkRows - 1) / chunkRows];
+    int[] commands = new int[ceilDiv(to.height(), chunkRows)];
     for (int chunk = 0; chunk < commands.length; chunk++) {
       int first = chunk * chunkRows;
       int rows = Math.min(chunkRows, to.height() - first);

@@ -1,5 +1,7 @@
 package org.oclvision.warp;
 
+import static org.oclvision.internal.Integers.ceilDiv;
+
 import java.nio.IntBuffer;
 
 /** The pixels that any tile of an affine warp may read: the Box of kernels/warp/tiled.h. */
@@ -37,7 +39,7 @@ record SourceBox(int left, int top, int width, int height, int quads) {
   }
 
   void put(IntBuffer words) {
-    words.put(left).put(top).put(width).put(height).put(quads).put(((1 << 20) + quads - 1) / quads);
+    words.put(left).put(top).put(width).put(height).put(quads).put(ceilDiv(1 << 20, quads));
   }
 
   private static int first(Mapping.Line line, int columns, int rows, int taps) {

@@ -1,5 +1,7 @@
 package org.oclvision.warp;
 
+import static org.oclvision.internal.Integers.ceilDiv;
+
 import org.oclvision.PixelImage;
 import org.oclvision.Schedule;
 import org.oclvision.internal.Call;
@@ -129,9 +131,5 @@ final class WarpProgram implements ResourceCache.Entry {
         Math.min(MAX_GROUPS_DOWN, ceilDiv(destination.height(), rows * patchRows)),
         columns,
         rows);
-  }
-
-  private static int ceilDiv(int dividend, int divisor) {
-    return (dividend + divisor - 1) / divisor;
   }
 }

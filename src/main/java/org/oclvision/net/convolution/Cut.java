@@ -1,5 +1,7 @@
 package org.oclvision.net.convolution;
 
+import static org.oclvision.internal.Integers.ceilDiv;
+
 import java.math.BigInteger;
 import java.util.stream.IntStream;
 import org.oclvision.net.graph.Window;
@@ -55,10 +57,6 @@ record Cut(int input, int output, Window filter, int taps, int cellStep, int til
         cellStep,
         cellsPerOutput(),
         cellsPerTap());
-  }
-
-  static int ceilDiv(int dividend, int divisor) {
-    return -Math.floorDiv(-dividend, divisor);
   }
 
   private int cellsPerOutput() {

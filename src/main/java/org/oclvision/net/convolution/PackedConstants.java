@@ -1,5 +1,7 @@
 package org.oclvision.net.convolution;
 
+import static org.oclvision.internal.Integers.ceilDiv;
+
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -31,7 +33,7 @@ final class PackedConstants {
     this.order = order;
     this.block = block;
 
-    blocks = Cut.ceilDiv(shares.stream().mapToInt(Share::outputs).max().orElseThrow(), block);
+    blocks = ceilDiv(shares.stream().mapToInt(Share::outputs).max().orElseThrow(), block);
     depth = shares.stream().mapToInt(this::inputsOf).max().orElseThrow();
     taps = order.taps(shares.get(0).filter());
   }

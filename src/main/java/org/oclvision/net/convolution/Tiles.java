@@ -1,6 +1,6 @@
 package org.oclvision.net.convolution;
 
-import static org.oclvision.net.convolution.Cut.ceilDiv;
+import static org.oclvision.internal.Integers.ceilDiv;
 
 import java.util.Comparator;
 import java.util.List;
@@ -70,7 +70,7 @@ final class Tiles {
         && tile.teams() * TEAM_SIZE <= launches.device().maxWorkGroupSize();
   }
 
-  /** An estimate for the busiest compute unit, fitted to an H100. */
+  /** A rough estimate for the busiest compute unit, with an H100's rates. */
   private double cycles(Tiling tiling) {
     Tile tile = tiling.tile();
     double products = (double) tile.pixels() * tile.channels() * tiling.taps() * tile.stageQuads();

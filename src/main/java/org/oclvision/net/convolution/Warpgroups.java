@@ -1,6 +1,6 @@
 package org.oclvision.net.convolution;
 
-import static org.oclvision.net.convolution.Cut.ceilDiv;
+import static org.oclvision.internal.Integers.ceilDiv;
 
 import java.util.Comparator;
 import java.util.List;
@@ -29,8 +29,9 @@ final class Warpgroups {
     this.launches = launches;
     perQuad = Tile.QUAD_BYTES / launches.elementBytes();
     weightParts = launches.half() ? 1 : 2;
-    quads = packedIn(1).depth() / perQuad;
-    outputs = packedIn(1).blocks();
+    PackedConstants byChannel = packedIn(1);
+    quads = byChannel.depth() / perQuad;
+    outputs = byChannel.blocks();
     rectifies =
         switch (members.get(0).layer().activation().kind()) {
           case NONE, RELU, PRELU -> true;

@@ -1,6 +1,6 @@
 package org.oclvision.net.convolution;
 
-import static org.oclvision.net.convolution.Cut.ceilDiv;
+import static org.oclvision.internal.Integers.ceilDiv;
 
 import org.oclvision.net.graph.Window;
 import org.oclvision.net.launch.Geometry;

@@ -1,5 +1,7 @@
 package org.oclvision.net.plan;
 
+import static org.oclvision.internal.Integers.ceilDiv;
+
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -67,7 +69,7 @@ record WindowLayers(Storage storage, Launches launches) {
       launches.add(launches.program("deconvolution.cl"), "deconvolve", grid, arguments.toArray());
     } else {
       int run = launches.tuning().value("net.DEPTHWISE_RUN");
-      int runs = (geometry.outputWidth() + run - 1) / run;
+      int runs = ceilDiv(geometry.outputWidth(), run);
       Grid grid =
           Grids.ofTasks(launches, geometry.batch() * geometry.outputHeight() * runs, output);
       ProgramSpec program = launches.program("depthwise.cl").define("RUN", run);

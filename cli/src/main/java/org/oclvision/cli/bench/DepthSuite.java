@@ -93,12 +93,8 @@ final class DepthSuite implements Suite {
     FrameSize size = registration.outputSize();
     try (DeviceImage from = accelerator.upload(depth);
         DeviceImage to = accelerator.allocate(size.width(), size.height(), depth.format())) {
-      Runnable resident =
-          () -> {
-            registration.register(from, to);
-            accelerator.finish();
-          };
-      section.ours("oclvision, on the device", stopwatch.time(resident));
+      Runnable resident = () -> registration.register(from, to);
+      section.ours("oclvision, on the device", stopwatch.time(accelerator, resident));
       section
           .facts()
           .put(

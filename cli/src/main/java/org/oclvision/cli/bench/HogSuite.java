@@ -1,6 +1,5 @@
 package org.oclvision.cli.bench;
 
-import static org.bytedeco.opencv.global.opencv_core.getNumThreads;
 import static org.bytedeco.opencv.global.opencv_imgproc.COLOR_BGR2GRAY;
 import static org.bytedeco.opencv.global.opencv_imgproc.cvtColor;
 
@@ -116,7 +115,7 @@ final class HogSuite implements Suite {
       List<Detection> hits) {
     try (OpenCvHog openCv = new OpenCvHog()) {
       section.rival(
-          "OpenCV CPU, " + getNumThreads() + " threads",
+          OpenCvDevice.cpuLabel(),
           stopwatch.time(() -> openCv.onCpu(image, OpenCvHog.DEFAULT_GROUPING)));
       BoxAgreement raw = BoxAgreement.of(hits, openCv.reference(image, 0));
       BoxAgreement grouped =

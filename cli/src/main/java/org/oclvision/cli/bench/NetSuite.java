@@ -1,7 +1,5 @@
 package org.oclvision.cli.bench;
 
-import static org.bytedeco.opencv.global.opencv_core.getNumThreads;
-
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -13,7 +11,6 @@ import java.util.SplittableRandom;
 import org.oclvision.Accelerator;
 import org.oclvision.BadFileException;
 import org.oclvision.ComputeDevice;
-import org.oclvision.DeviceKind;
 import org.oclvision.cli.support.NetPrecision;
 import org.oclvision.cli.support.OutputFiles;
 import org.oclvision.cli.support.Size;
@@ -135,12 +132,9 @@ final class NetSuite implements Suite {
       try (Network network = Network.create(accelerator, model, precision.value());
           NetworkOutputs outputs = network.forward(input)) {
         String load = Units.rounded((System.nanoTime() - start) / 1e6) + " ms";
-        Runnable pass =
-            () -> {
-              network.forwardInto(input, outputs.asMap());
-              accelerator.finish();
-            };
-        section.ours("oclvision " + precision + ", on the device", bench.stopwatch.time(pass));
+        Runnable pass = () -> network.forwardInto(input, outputs.asMap());
+        section.ours(
+            "oclvision " + precision + ", on the device", bench.stopwatch.time(accelerator, pass));
         String memory = Units.bytes(accelerator.usage().deviceBytes());
         section.facts().put("Our " + precision, "loads in " + load + ", device memory " + memory);
         if (profile) {
@@ -155,9 +149,7 @@ final class NetSuite implements Suite {
   private static void timeCpu(
       Bench bench, Section section, Job job, Map<NetPrecision, float[]> results) {
     try (OpenCvNet openCv = new OpenCvNet(job.prototxt, job.caffemodel, false)) {
-      section.rival(
-          "OpenCV CPU, " + getNumThreads() + " threads",
-          bench.stopwatch.time(() -> openCv.forward(job.input)));
+      section.rival(OpenCvDevice.cpuLabel(), bench.stopwatch.time(() -> openCv.forward(job.input)));
       float[] expected = openCv.forward(job.input);
       for (Map.Entry<NetPrecision, float[]> result : results.entrySet()) {
         double error = relativeError(result.getValue(), expected);
@@ -170,10 +162,7 @@ final class NetSuite implements Suite {
   }
 
   private static void timeOpenCl(Bench bench, Section section, Job job, ComputeDevice device) {
-    if (device.kind() == DeviceKind.CPU) {
-      throw new AbsentException("its dnn module takes only GPUs");
-    }
-    OpenCvDevice.use(device);
+    OpenCvDevice.useForDnn(device);
     try (OpenCvNet openCv = new OpenCvNet(job.prototxt, job.caffemodel, true)) {
       section.rival(
           "OpenCV OpenCL, from and to a Mat",

@@ -15,6 +15,7 @@ import org.bytedeco.opencv.global.opencv_core;
 import org.bytedeco.opencv.opencv_core.Context;
 import org.bytedeco.opencv.opencv_core.OpenCLExecutionContext;
 import org.oclvision.ComputeDevice;
+import org.oclvision.DeviceKind;
 import org.oclvision.OpenClInterop;
 import org.oclvision.cli.support.Terminal;
 
@@ -36,6 +37,19 @@ final class OpenCvDevice {
     if (!opencv_core.useOpenCL()) {
       throw new AbsentException("OpenCV does not accept the device");
     }
+  }
+
+  /** Like {@link #use}, for networks. */
+  static void useForDnn(ComputeDevice device) {
+    if (device.kind() == DeviceKind.CPU) {
+      throw new AbsentException("its dnn module takes only GPUs");
+    }
+    use(device);
+  }
+
+  /** What reports call OpenCV's CPU path. */
+  static String cpuLabel() {
+    return "OpenCV CPU, " + opencv_core.getNumThreads() + " threads";
   }
 
   private static OpenCLExecutionContext newContext(ComputeDevice device) {

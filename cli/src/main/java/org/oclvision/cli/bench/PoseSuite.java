@@ -1,7 +1,5 @@
 package org.oclvision.cli.bench;
 
-import static org.bytedeco.opencv.global.opencv_core.getNumThreads;
-
 import java.nio.file.Path;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -10,7 +8,6 @@ import java.util.Set;
 import org.jspecify.annotations.Nullable;
 import org.oclvision.Accelerator;
 import org.oclvision.DeviceImage;
-import org.oclvision.DeviceKind;
 import org.oclvision.HostImage;
 import org.oclvision.PinnedImage;
 import org.oclvision.cli.support.NetPrecision;
@@ -195,14 +192,11 @@ final class PoseSuite implements Suite {
       throw new AbsentException("it is timed only with Caffe models");
     }
     if (onOpenCl) {
-      if (job.accelerator.device().kind() == DeviceKind.CPU) {
-        throw new AbsentException("its dnn module takes only GPUs");
-      }
-      OpenCvDevice.use(job.accelerator.device());
+      OpenCvDevice.useForDnn(job.accelerator.device());
     }
     Constant input = inputValues();
     try (OpenCvNet openCv = new OpenCvNet(files.prototxt(), files.model(), onOpenCl)) {
-      String label = onOpenCl ? "OpenCV OpenCL" : "OpenCV CPU, " + getNumThreads() + " threads";
+      String label = onOpenCl ? "OpenCV OpenCL" : OpenCvDevice.cpuLabel();
       section.rival(label + ", the net alone", job.time(() -> openCv.forward(input)));
     }
   }

@@ -2,7 +2,6 @@ package org.oclvision.cli.bench;
 
 import static org.bytedeco.opencv.global.opencv_core.CV_16U;
 import static org.bytedeco.opencv.global.opencv_core.CV_32F;
-import static org.bytedeco.opencv.global.opencv_core.getNumThreads;
 import static org.bytedeco.opencv.global.opencv_imgproc.COLOR_BGR2BGRA;
 import static org.bytedeco.opencv.global.opencv_imgproc.COLOR_BGR2GRAY;
 import static org.bytedeco.opencv.global.opencv_imgproc.cvtColor;
@@ -92,7 +91,7 @@ final class WarpRates implements AutoCloseable {
           });
     } else {
       try (Rotator cpu = new OpenCvRotator.OnCpu()) {
-        section.rival(cpuLabel(), rate(cpu, image, degrees, filter));
+        section.rival(OpenCvDevice.cpuLabel(), rate(cpu, image, degrees, filter));
       }
     }
     bench.report(section);
@@ -129,7 +128,8 @@ final class WarpRates implements AutoCloseable {
       section.ours("oclvision, between pinned images", stopwatch.time(pinned));
       section.stagesMs().putAll(stopwatch.stages(ours.accelerator, pinned));
       section.rival(
-          cpuLabel(), stopwatch.time(() -> OpenCvRotator.rotate(image, 30, filter, result)));
+          OpenCvDevice.cpuLabel(),
+          stopwatch.time(() -> OpenCvRotator.rotate(image, 30, filter, result)));
       section.ifPresent(
           "OpenCV OpenCL",
           () -> {
@@ -158,10 +158,6 @@ final class WarpRates implements AutoCloseable {
                 filter.name().toLowerCase(Locale.ROOT),
                 where);
     return new Section(title, device.toString());
-  }
-
-  private static String cpuLabel() {
-    return "OpenCV CPU, " + getNumThreads() + " threads";
   }
 
   private static Mat scene(int height) {
