@@ -2,9 +2,12 @@ package org.oclvision;
 
 import java.nio.file.Path;
 import java.util.List;
+import java.util.concurrent.CompletableFuture;
+import java.util.function.Supplier;
 import org.oclvision.internal.DeviceElements;
 import org.oclvision.internal.DevicePixels;
 import org.oclvision.internal.Devices;
+import org.oclvision.internal.Footprint;
 import org.oclvision.internal.HostPixels;
 import org.oclvision.internal.Internals;
 import org.oclvision.internal.Session;
@@ -158,8 +161,21 @@ public final class Accelerator implements AutoCloseable {
     return session.time(work);
   }
 
-  /** Waits for the calls between device images, which return before the device has run them. */
+  /**
+   * Runs one frame's calls in the background, overlapped with those of other frames. Futures
+   * complete in the order of submission. While {@link AcceleratorOptions#framesInFlight} frames are
+   * unfinished, this waits for the oldest.
+   *
+   * <p>Leave what {@code work} uses open and unchanged until its future completes. Cancelling does
+   * not stop a frame that has begun. Every feature's {@code ...Async} methods work this way.
+   */
+  public <R> CompletableFuture<R> submit(Supplier<? extends R> work) {
+    return session.frames().submit(Footprint.UNKNOWN, work);
+  }
+
+  /** Waits for asynchronous frames and for calls between device images, which return early. */
   public void finish() {
+    session.frames().drain();
     session.finish();
   }
 
@@ -167,7 +183,10 @@ public final class Accelerator implements AutoCloseable {
     return session.usage();
   }
 
-  /** Waits for calls in flight, then releases all that was made here, newest first. Repeatable. */
+  /**
+   * Waits for calls and frames in flight, then releases all that was made here, newest first.
+   * Repeatable.
+   */
   @Override
   public void close() {
     session.close();

@@ -18,6 +18,8 @@ import org.jspecify.annotations.Nullable;
  * OCLVISION_DEVICE}, {@code OCLVISION_CACHE} and {@code OCLVISION_SCHEDULE}.
  */
 public final class AcceleratorOptions {
+  private static final int MAX_FRAMES_IN_FLIGHT = 64;
+
   private final Builder values;
 
   private AcceleratorOptions(Builder values) {
@@ -76,6 +78,10 @@ public final class AcceleratorOptions {
     return values.compiles;
   }
 
+  public int framesInFlight() {
+    return values.framesInFlight;
+  }
+
   private static Schedule scheduleNamed(String name) {
     try {
       return Schedule.valueOf(name.toUpperCase(Locale.ROOT));
@@ -113,6 +119,7 @@ public final class AcceleratorOptions {
     private final Map<String, Integer> tuning = new HashMap<>();
     private final List<Path> binaries = new ArrayList<>();
     private boolean compiles = true;
+    private int framesInFlight = 4;
 
     private Builder() {}
 
@@ -180,6 +187,16 @@ public final class AcceleratorOptions {
       return this;
     }
 
+    /** How many asynchronous frames may be unfinished at once: from 1 to 64, and 4 by default. */
+    public Builder framesInFlight(int frames) {
+      if (frames < 1 || frames > MAX_FRAMES_IN_FLIGHT) {
+        throw new IllegalArgumentException(
+            "frames in flight must be from 1 to " + MAX_FRAMES_IN_FLIGHT + ", not " + frames);
+      }
+      framesInFlight = frames;
+      return this;
+    }
+
     public AcceleratorOptions build() {
       return new AcceleratorOptions(copy());
     }
@@ -194,6 +211,7 @@ public final class AcceleratorOptions {
       copy.tuning.putAll(tuning);
       copy.binaries.addAll(binaries);
       copy.compiles = compiles;
+      copy.framesInFlight = framesInFlight;
       return copy;
     }
   }

@@ -1,6 +1,7 @@
 package org.oclvision.depth;
 
 import java.util.Objects;
+import java.util.concurrent.CompletableFuture;
 import org.jspecify.annotations.Nullable;
 import org.oclvision.Accelerator;
 import org.oclvision.ChannelOrder;
@@ -12,6 +13,7 @@ import org.oclvision.PixelImage;
 import org.oclvision.SampleType;
 import org.oclvision.Schedule;
 import org.oclvision.internal.Call;
+import org.oclvision.internal.Footprint;
 import org.oclvision.internal.Internals;
 import org.oclvision.internal.ProgramSpec;
 import org.oclvision.internal.Resource;
@@ -104,6 +106,16 @@ public final class DepthRegistration implements AutoCloseable {
                     call.readApartFrom(depth, registered),
                     call.write(registered.region(0, 0, width, early)),
                     late == 0 ? null : call.write(registered.region(0, early, width, late))));
+  }
+
+  /** Registers in the background, as {@link Accelerator#submit} describes, into a new image. */
+  public CompletableFuture<HostImage> registerAsync(PixelImage depth) {
+    return session.frames().submit(Footprint.reading(depth), () -> register(depth));
+  }
+
+  /** Registers in the background, and gives the destination. */
+  public <D extends PixelImage> CompletableFuture<D> registerAsync(PixelImage depth, D registered) {
+    return session.frames().write(depth, registered, () -> register(depth, registered));
   }
 
   /** The rows that go home while the rest is still being made; all, where that would not pay. */
@@ -248,6 +260,7 @@ public final class DepthRegistration implements AutoCloseable {
   /** Waits for calls in flight, then releases the z-buffers. Repeatable. */
   @Override
   public void close() {
+    session.frames().drain();
     kernels.close();
   }
 

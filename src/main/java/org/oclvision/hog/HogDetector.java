@@ -4,11 +4,13 @@ import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
 import java.util.Objects;
+import java.util.concurrent.CompletableFuture;
 import org.jspecify.annotations.Nullable;
 import org.oclvision.Accelerator;
 import org.oclvision.PixelImage;
 import org.oclvision.hog.HogGeometry.Extent;
 import org.oclvision.internal.Call;
+import org.oclvision.internal.Footprint;
 import org.oclvision.internal.Internals;
 import org.oclvision.internal.Session;
 import org.oclvision.internal.bindings.HogKernels;
@@ -85,6 +87,16 @@ public final class HogDetector implements AutoCloseable {
     return search.grouping().apply(hits, search.threshold(), window, image.width(), image.height());
   }
 
+  /** With {@link HogSearch#defaults()}. */
+  public CompletableFuture<List<Detection>> detectAsync(PixelImage image) {
+    return detectAsync(image, HogSearch.defaults());
+  }
+
+  /** Detects in the background, as {@link Accelerator#submit} describes. */
+  public CompletableFuture<List<Detection>> detectAsync(PixelImage image, HogSearch search) {
+    return session.frames().submit(Footprint.reading(image), () -> detect(image, search));
+  }
+
   /**
    * Scores windows at the image's own scale, like OpenCV's {@code detect}, and returns those that
    * reach the threshold in the windows' order. Negative infinity returns them all.
@@ -103,6 +115,7 @@ public final class HogDetector implements AutoCloseable {
   /** Waits for calls in flight, and releases the device memory. Repeatable. */
   @Override
   public void close() {
+    session.frames().drain();
     engine.close();
     if (scoringDevice != null) {
       scoringDevice.close();

@@ -1,11 +1,13 @@
 package org.oclvision.hog;
 
 import java.util.Objects;
+import java.util.concurrent.CompletableFuture;
 import org.oclvision.Accelerator;
 import org.oclvision.HostImage;
 import org.oclvision.PixelFormat;
 import org.oclvision.PixelImage;
 import org.oclvision.internal.Call;
+import org.oclvision.internal.Footprint;
 import org.oclvision.internal.Internals;
 import org.oclvision.internal.Pixels;
 import org.oclvision.internal.Session;
@@ -56,6 +58,11 @@ public final class HogExtractor implements AutoCloseable {
     return session.call("computing HOG descriptors", call -> describe(call, image, windows));
   }
 
+  /** Works in the background, as {@link Accelerator#submit} describes. */
+  public CompletableFuture<Descriptors> describeAsync(PixelImage image, Windows windows) {
+    return session.frames().submit(Footprint.reading(image), () -> describe(image, windows));
+  }
+
   private Descriptors describe(Call call, PixelImage image, Windows windows) {
     HogEngine.Plan plan = engine.plan(call, image, windows, 1, 1);
     int count = plan.layout().count();
@@ -80,6 +87,7 @@ public final class HogExtractor implements AutoCloseable {
   /** Waits for calls in flight, and releases the device memory. Repeatable. */
   @Override
   public void close() {
+    session.frames().drain();
     engine.close();
   }
 }

@@ -173,7 +173,9 @@ public final class Call {
   }
 
   void complete() {
-    if (transfers.usesHostMemory() || (job != null && timings != null)) {
+    // A frame's future must not complete before the device is done with it.
+    boolean mustFinish = timings != null || FrameQueue.isWorker();
+    if (transfers.usesHostMemory() || (job != null && mustFinish)) {
       await();
     } else if (job != null) {
       job.submit();

@@ -25,6 +25,10 @@ final class Lifetime {
     disposeIfIdle();
   }
 
+  synchronized boolean isClosed() {
+    return closed;
+  }
+
   /** Closes without waiting, and tells whether it was open. */
   synchronized boolean retire() {
     boolean wasOpen = !closed;

@@ -12,6 +12,7 @@ import java.util.function.Function;
 import java.util.function.Supplier;
 import org.oclvision.AcceleratorOptions;
 import org.oclvision.ComputeDevice;
+import org.oclvision.OclVisionException;
 import org.oclvision.OutOfDeviceMemoryException;
 import org.oclvision.ResourceUsage;
 import org.oclvision.StageTimings;
@@ -30,6 +31,7 @@ public final class Session {
   private final Map<Class<?>, Object> attachments = new ConcurrentHashMap<>();
   private final Lifetime lifetime;
   private final Programs programs;
+  private final FrameQueue frames;
   private final MemoryPool<Memory> devicePool;
   private final MemoryPool<PinnedMemory> stagingPool;
 
@@ -44,6 +46,7 @@ public final class Session {
     this.device = device;
     this.tuning = new Tuning(device, options);
     this.programs = new Programs(this, options);
+    this.frames = new FrameQueue("accelerator", options.framesInFlight());
     this.context = opener.get();
     this.lifetime = new Lifetime("accelerator", disposal(context, registry));
     this.devicePool =
@@ -101,7 +104,7 @@ public final class Session {
 
   /**
    * Runs one operation, which may nest. It waits for the device only if the operation used host
-   * memory or is being timed.
+   * memory, is being timed or belongs to an asynchronous frame.
    *
    * @param operation names the work in errors, as in "HOG detection failed on ..."
    */
@@ -217,8 +220,27 @@ public final class Session {
     }
   }
 
+  /** Whether the device still works. A closed session does not. */
+  public boolean passesSelfTest() {
+    try {
+      SelfTest.run(this);
+      return true;
+    } catch (OclVisionException | IllegalStateException e) {
+      return false;
+    }
+  }
+
   public void close() {
+    frames.close();
     lifetime.close();
+  }
+
+  public boolean isClosed() {
+    return lifetime.isClosed();
+  }
+
+  public FrameQueue frames() {
+    return frames;
   }
 
   public ComputeDevice device() {

@@ -7,9 +7,11 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
+import java.util.concurrent.CompletableFuture;
 import org.oclvision.Accelerator;
 import org.oclvision.internal.Call;
 import org.oclvision.internal.DevicePixels;
+import org.oclvision.internal.Footprint;
 import org.oclvision.internal.Internals;
 import org.oclvision.internal.bindings.Region;
 import org.oclvision.net.graph.Shape;
@@ -100,6 +102,21 @@ public final class Network implements AutoCloseable {
     return new NetworkOutputs(results);
   }
 
+  /** Like {@link #forwardAsync(Map, String...)}, for a model with one input. */
+  public CompletableFuture<NetworkOutputs> forwardAsync(Blob input, String... blobs) {
+    return forwardAsync(asOnlyInput(input), blobs);
+  }
+
+  /** Runs a pass in the background, as {@link Accelerator#submit} describes. Close the result. */
+  public CompletableFuture<NetworkOutputs> forwardAsync(Map<String, Blob> inputs, String... blobs) {
+    Map<String, Blob> given = Map.copyOf(inputs);
+    String[] names = blobs.clone();
+    return engine
+        .session()
+        .frames()
+        .submit(Footprint.UNKNOWN, () -> forward(given, names), NetworkOutputs::close);
+  }
+
   /** Like {@link #forwardInto(Map, Map)}, for a model with one input. */
   public void forwardInto(Blob input, Map<String, Blob> destinations) {
     forwardInto(asOnlyInput(input), destinations);
@@ -152,6 +169,7 @@ public final class Network implements AutoCloseable {
   /** Waits for calls in flight, then releases the weights. Results stay usable. Repeatable. */
   @Override
   public void close() {
+    engine.session().frames().drain();
     engine.close();
   }
 

@@ -2,10 +2,12 @@ package org.oclvision.pose;
 
 import java.util.ArrayList;
 import java.util.List;
+import java.util.concurrent.CompletableFuture;
 import org.oclvision.Accelerator;
 import org.oclvision.PixelImage;
 import org.oclvision.SampleType;
 import org.oclvision.internal.Call;
+import org.oclvision.internal.Footprint;
 import org.oclvision.internal.Session;
 import org.oclvision.internal.bindings.Region;
 import org.oclvision.net.Network;
@@ -67,6 +69,16 @@ public final class PoseEstimator implements AutoCloseable {
     return analyze(image, options).people();
   }
 
+  /** With {@link PoseOptions#defaults()}. */
+  public CompletableFuture<List<Person>> estimateAsync(PixelImage image) {
+    return estimateAsync(image, PoseOptions.defaults());
+  }
+
+  /** Estimates in the background, as {@link Accelerator#submit} describes. */
+  public CompletableFuture<List<Person>> estimateAsync(PixelImage image, PoseOptions options) {
+    return session.frames().submit(Footprint.reading(image), () -> estimate(image, options));
+  }
+
   /** Like {@link #estimate}, with the peaks and, if the options ask for them, the heatmaps. */
   public PoseAnalysis analyze(PixelImage image, PoseOptions options) {
     if (image.format().sampleType() != SampleType.UINT8) {
@@ -83,6 +95,7 @@ public final class PoseEstimator implements AutoCloseable {
   /** Waits for calls in flight, and releases the weights and kernels. Repeatable. */
   @Override
   public void close() {
+    session.frames().drain();
     engine.close();
     input.close();
     reader.close();

@@ -1,11 +1,13 @@
 package org.oclvision.warp;
 
+import java.util.concurrent.CompletableFuture;
 import org.oclvision.Accelerator;
 import org.oclvision.DeviceImage;
 import org.oclvision.HostImage;
 import org.oclvision.PixelFormat;
 import org.oclvision.PixelImage;
 import org.oclvision.SampleType;
+import org.oclvision.internal.Footprint;
 import org.oclvision.internal.Internals;
 import org.oclvision.internal.ResourceCache;
 import org.oclvision.internal.Session;
@@ -67,6 +69,19 @@ public final class Warper implements AutoCloseable {
         result -> apply(requireOpaque(warp), source, result));
   }
 
+  /**
+   * Warps in the background, as {@link Accelerator#submit} describes, and gives the destination.
+   */
+  public <D extends PixelImage> CompletableFuture<D> applyAsync(
+      Warp warp, PixelImage source, D destination) {
+    return session.frames().write(source, destination, () -> apply(warp, source, destination));
+  }
+
+  /** Warps in the background into a new image on the Java heap. */
+  public CompletableFuture<HostImage> applyAsync(Warp warp, HostImage source) {
+    return session.frames().submit(Footprint.reading(source), () -> apply(warp, source));
+  }
+
   /** Short for applying {@link Warp#rotate}. */
   public void rotate(
       PixelImage source, double degrees, Interpolation interpolation, PixelImage destination) {
@@ -76,6 +91,7 @@ public final class Warper implements AutoCloseable {
   /** Waits for calls in flight, and releases the kernels. Repeatable. */
   @Override
   public void close() {
+    session.frames().drain();
     programs.close();
   }
 

@@ -65,6 +65,16 @@ public class NetworkTest {
   }
 
   @Test
+  public void anAsynchronousPassGivesTheSameValues() {
+    Tensor input = Tensor.noise(1, 3, 16, 16);
+    try (Network network = load(accelerator);
+        Blob blob = input.upload(accelerator);
+        NetworkOutputs outputs = network.forwardAsync(blob).join()) {
+      assertThat(outputs.blob().toArray()).isEqualTo(run(network, accelerator, input));
+    }
+  }
+
+  @Test
   public void anyBlobCanBeAskedFor() {
     file.assertAgrees(
         accelerator, Tensor.noise(2, 3, 7, 9), List.of("output", "mixed", "joined", "stem/Scale"));

@@ -54,6 +54,7 @@ public class PoseEstimatorTest {
       Planted.assertFound(people, planted, 719.0 / 367);
       assertThat(estimator.estimate(pinned)).isEqualTo(people);
       assertThat(estimator.estimate(resident)).isEqualTo(people);
+      assertThat(estimator.estimateAsync(frame).join()).isEqualTo(people);
       assertThat(accelerator.time(() -> estimator.estimate(resident)).stages())
           .containsKeys("input", "peaks", "limbs", "assembly")
           .doesNotContainKey("heatmaps");

@@ -31,7 +31,8 @@ public final class BenchCommand implements Command {
           new DepthSuite(),
           new NetSuite(),
           new PoseSuite(),
-          new TensorSuite());
+          new TensorSuite(),
+          new StreamSuite());
 
   @Parameters(paramLabel = "SUITE", description = "What to time, such as hog. Default: all.")
   List<String> names = new ArrayList<>();

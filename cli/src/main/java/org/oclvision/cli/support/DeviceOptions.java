@@ -39,6 +39,16 @@ public final class DeviceOptions {
       description = "Takes the kernels from this file, and never compiles. May be repeated.")
   List<Path> binaries = new ArrayList<>();
 
+  @Option(
+      names = "--in-flight",
+      paramLabel = "N",
+      description = "How many frames a device works on at once. Default: ${DEFAULT-VALUE}.")
+  int framesInFlight = AcceleratorOptions.builder().build().framesInFlight();
+
+  public int framesInFlight() {
+    return framesInFlight;
+  }
+
   /** Whether {@code --device} was given. */
   public boolean namesDevice() {
     return device != null;
@@ -97,7 +107,8 @@ public final class DeviceOptions {
   }
 
   private AcceleratorOptions.Builder builder() {
-    AcceleratorOptions.Builder builder = AcceleratorOptions.builder();
+    AcceleratorOptions.Builder builder =
+        UsageException.checking(() -> AcceleratorOptions.builder().framesInFlight(framesInFlight));
     tuning.forEach(builder::tune);
     return schedule == null ? builder : builder.schedule(schedule);
   }

@@ -1,0 +1,4 @@
+package org.oclvision;
+
+/** Why an {@link AcceleratorPool} no longer uses a device. */
+public record DeviceFailure(ComputeDevice device, RuntimeException cause) {}
