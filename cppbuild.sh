@@ -1,21 +1,47 @@
 #!/usr/bin/env bash
-# Builds native/ into a static library for one platform. Maven runs it, with BUILD_PATH naming the
-# OpenCL preset's files, and then links the library into the generated JNI code.
+# Builds native/ and the generated JNI code into a library for each platform, under target/native.
+# Maven runs it, with BUILD_PATH naming the OpenCL preset's files. It keeps to macOS's bash 3.2.
 set -euo pipefail
 
-platform=${1:?usage: cppbuild.sh PLATFORM}
-preset=${BUILD_PATH:?BUILD_PATH must name the folder of the OpenCL preset; "mvn package" sets it}
+: "${1:?usage: cppbuild.sh PLATFORM...}"
+: "${BUILD_PATH:?it must name the folders of the OpenCL preset; \"mvn package\" sets it}"
+: "${JAVA_HOME:?it must name a JDK; \"mvn package\" sets it}"
 checkout=$(cd "$(dirname "$0")" && pwd)
-output=$checkout/target/cppbuild/$platform
+host=$(uname -sm | sed 's/Linux /linux-/; s/Darwin /macosx-/; s/aarch64/arm64/')
 
-if [[ $platform != linux-x86_64 ]]; then
-  echo "cppbuild.sh: cannot build for $platform; the supported platform is linux-x86_64" >&2
+fail() {
+  echo "cppbuild.sh: $1" >&2
   exit 1
-fi
+}
 
-cmake -S "$checkout/native" -B "$output" --log-level=WARNING \
-  -DCMAKE_BUILD_TYPE=Release -DOPENCL_HEADERS="$preset/include"
-cmake --build "$output" --parallel "$(getconf _NPROCESSORS_ONLN)"
+# The folder with the OpenCL headers and loader of a platform.
+preset_of() {
+  local folder IFS=:
+  for folder in $BUILD_PATH; do
+    [[ -d $folder/$1 ]] && echo "$folder/$1" && return
+  done
+  fail "the OpenCL preset for $1 is not in $BUILD_PATH"
+}
 
-# The linker looks for libOpenCL.so, and the preset ships only the versioned name.
-ln -sfr "$preset/libOpenCL.so.1" "$output/libOpenCL.so"
+# The CMake option that makes this host build for a platform.
+target_option() {
+  case $host:$1 in
+    macosx-*:macosx-*) echo "-DCMAKE_OSX_ARCHITECTURES=${1#macosx-}" ;;
+    "$1:$1") echo "-DCMAKE_TOOLCHAIN_FILE=" ;;
+    linux-*:linux-arm64 | linux-*:windows-x86_64)
+      echo "-DCMAKE_TOOLCHAIN_FILE=$checkout/native/toolchains/$1.cmake"
+      ;;
+    *) fail "cannot build for $1 on $host; docs/platforms.md says which host builds what" ;;
+  esac
+}
+
+for platform; do
+  option=$(target_option "$platform")
+  preset=$(preset_of "$platform")
+  output=$checkout/target/cppbuild/$platform
+  cmake -S "$checkout/native" -B "$output" --log-level=WARNING --no-warn-unused-cli "$option" \
+    -DCMAKE_BUILD_TYPE=Release -DOPENCL_HEADERS="$preset/include" -DJDK="$JAVA_HOME" \
+    -DJNI_SOURCES="$checkout/target/generated-jni"
+  cmake --build "$output" --parallel "$(getconf _NPROCESSORS_ONLN)"
+  cmake --install "$output" --prefix "$checkout/target/native/org/oclvision/internal/bindings/$platform"
+done

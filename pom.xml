@@ -16,10 +16,8 @@
 
   <properties>
     <checkout>${project.basedir}</checkout>
-    <cppbuild.directory>${project.build.directory}/cppbuild/${javacpp.platform}</cppbuild.directory>
     <bindings.directory>${project.build.directory}/generated-sources/javacpp</bindings.directory>
     <native.directory>${project.build.directory}/native</native.directory>
-    <opencl.resources>/org/bytedeco/opencl/${javacpp.platform}/</opencl.resources>
     <protobuf.version>4.33.5</protobuf.version>
     <!-- Keeps the last C++ build and bindings, for changes to Java and kernels alone. -->
     <native.skip>false</native.skip>
@@ -151,8 +149,7 @@
           <skip>${native.skip}</skip>
           <properties>${javacpp.platform}</properties>
           <includePath>${project.basedir}/native</includePath>
-          <includeResource>${opencl.resources}include/</includeResource>
-          <linkPath>${cppbuild.directory}</linkPath>
+          <includeResource>/org/bytedeco/opencl/${javacpp.platform}/include/</includeResource>
         </configuration>
         <executions>
           <execution>
@@ -170,23 +167,6 @@
                 <directory>${project.basedir}/src/bindings/java</directory>
                 <directory>${bindings.directory}</directory>
               </targetDirectories>
-            </configuration>
-          </execution>
-          <execution>
-            <id>cppbuild</id>
-            <phase>generate-sources</phase>
-            <goals>
-              <goal>build</goal>
-            </goals>
-            <configuration>
-              <classPath>${project.basedir}/src/bindings</classPath>
-              <classOrPackageName>none.*</classOrPackageName>
-              <buildResource>${opencl.resources}</buildResource>
-              <buildCommand>
-                <program>bash</program>
-                <argument>${project.basedir}/cppbuild.sh</argument>
-                <argument>${javacpp.platform}</argument>
-              </buildCommand>
             </configuration>
           </execution>
           <execution>
@@ -209,25 +189,29 @@
             </goals>
             <configuration>
               <classOrPackageName>org.oclvision.internal.bindings.*</classOrPackageName>
-              <outputDirectory>${native.directory}/org/oclvision/internal/bindings/${javacpp.platform}</outputDirectory>
-              <propertyKeysAndValues>
-                <!-- JavaCPP would write the build machine's folders into the library's RUNPATH. -->
-                <property>
-                  <name>platform.linkpath.prefix2</name>
-                  <value>-L</value>
-                </property>
-              </propertyKeysAndValues>
-              <compilerOptions>
-                <option>-O1</option>
-                <option>-Wextra</option>
-                <option>-Wno-unused-parameter</option>
-                <option>-Werror</option>
-                <!-- A hidden C++ runtime cannot clash with the JVM's or a driver's. -->
-                <option>-static-libstdc++</option>
-                <option>-static-libgcc</option>
-                <option>-Wl,--gc-sections</option>
-                <option>-Wl,--version-script=${project.basedir}/native/exports.map</option>
-              </compilerOptions>
+              <!-- The code is the same for every platform, and cppbuild.sh compiles it. -->
+              <compile>false</compile>
+              <outputDirectory>${project.build.directory}/generated-jni</outputDirectory>
+            </configuration>
+          </execution>
+          <execution>
+            <id>cppbuild</id>
+            <phase>process-classes</phase>
+            <goals>
+              <goal>build</goal>
+            </goals>
+            <configuration>
+              <classPath>${project.basedir}/src/bindings</classPath>
+              <classOrPackageName>none.*</classOrPackageName>
+              <buildResource>/org/bytedeco/opencl/</buildResource>
+              <environmentVariables>
+                <JAVA_HOME>${java.home}</JAVA_HOME>
+              </environmentVariables>
+              <buildCommand>
+                <program>bash</program>
+                <argument>${project.basedir}/cppbuild.sh</argument>
+                <argument>${javacpp.platform}</argument>
+              </buildCommand>
             </configuration>
           </execution>
         </executions>
@@ -266,6 +250,10 @@
 
       <plugin>
         <artifactId>maven-jar-plugin</artifactId>
+        <configuration>
+          <!-- ModiTect refuses a jar that it changed in an earlier build. -->
+          <forceCreation>true</forceCreation>
+        </configuration>
         <executions>
           <execution>
             <id>natives</id>
@@ -275,10 +263,194 @@
             <configuration>
               <classifier>${javacpp.platform}</classifier>
               <classesDirectory>${native.directory}</classesDirectory>
+              <includes>**/${javacpp.platform}/*</includes>
+            </configuration>
+          </execution>
+        </executions>
+      </plugin>
+
+      <plugin>
+        <groupId>org.moditect</groupId>
+        <artifactId>moditect-maven-plugin</artifactId>
+        <version>1.3.0.Final</version>
+        <configuration>
+          <jvmVersion>base</jvmVersion>
+          <overwriteExistingFiles>true</overwriteExistingFiles>
+          <outputDirectory>${project.build.directory}</outputDirectory>
+        </configuration>
+        <executions>
+          <execution>
+            <id>descriptors</id>
+            <phase>package</phase>
+            <goals>
+              <goal>add-module-info</goal>
+            </goals>
+            <configuration>
+              <modules>
+                <module>
+                  <file>${project.build.directory}/${project.build.finalName}-${javacpp.platform}.jar</file>
+                  <moduleInfoSource>
+                    open module org.oclvision.${javacpp.platform.module} {
+                      requires transitive org.oclvision;
+                      requires org.bytedeco.javacpp.${javacpp.platform.module};
+                      requires org.bytedeco.opencl.${javacpp.platform.module};
+                    }
+                  </moduleInfoSource>
+                </module>
+              </modules>
+            </configuration>
+          </execution>
+        </executions>
+      </plugin>
+
+      <plugin>
+        <artifactId>maven-antrun-plugin</artifactId>
+        <version>3.1.0</version>
+        <executions>
+          <execution>
+            <!-- ModiTect leaves jars that only their owner can read. -->
+            <id>readable-jars</id>
+            <phase>package</phase>
+            <goals>
+              <goal>run</goal>
+            </goals>
+            <configuration>
+              <target>
+                <chmod dir="${project.build.directory}" includes="*.jar" perm="+r"/>
+              </target>
             </configuration>
           </execution>
         </executions>
       </plugin>
     </plugins>
   </build>
+
+  <profiles>
+    <profile>
+      <!-- Every jar that is published. It takes x86-64 Linux and two cross compilers. -->
+      <id>release</id>
+      <build>
+        <plugins>
+          <plugin>
+            <groupId>org.bytedeco</groupId>
+            <artifactId>javacpp</artifactId>
+            <dependencies>
+              <dependency>
+                <groupId>org.bytedeco</groupId>
+                <artifactId>opencl</artifactId>
+                <version>${opencl.version}</version>
+                <classifier>linux-arm64</classifier>
+              </dependency>
+              <dependency>
+                <groupId>org.bytedeco</groupId>
+                <artifactId>opencl</artifactId>
+                <version>${opencl.version}</version>
+                <classifier>windows-x86_64</classifier>
+              </dependency>
+            </dependencies>
+            <executions>
+              <execution>
+                <id>cppbuild</id>
+                <configuration>
+                  <buildCommand combine.children="append">
+                    <argument>linux-arm64</argument>
+                    <argument>windows-x86_64</argument>
+                  </buildCommand>
+                </configuration>
+              </execution>
+            </executions>
+          </plugin>
+          <plugin>
+            <artifactId>maven-jar-plugin</artifactId>
+            <executions>
+              <execution>
+                <id>linux-arm64</id>
+                <goals>
+                  <goal>jar</goal>
+                </goals>
+                <configuration>
+                  <classifier>linux-arm64</classifier>
+                  <classesDirectory>${native.directory}</classesDirectory>
+                  <includes>**/linux-arm64/*</includes>
+                </configuration>
+              </execution>
+              <execution>
+                <id>windows-x86_64</id>
+                <goals>
+                  <goal>jar</goal>
+                </goals>
+                <configuration>
+                  <classifier>windows-x86_64</classifier>
+                  <classesDirectory>${native.directory}</classesDirectory>
+                  <includes>**/windows-x86_64/*</includes>
+                </configuration>
+              </execution>
+            </executions>
+          </plugin>
+          <plugin>
+            <groupId>org.moditect</groupId>
+            <artifactId>moditect-maven-plugin</artifactId>
+            <executions>
+              <execution>
+                <id>descriptors</id>
+                <configuration>
+                  <modules combine.children="append">
+                    <module>
+                      <file>${project.build.directory}/${project.build.finalName}-linux-arm64.jar</file>
+                      <moduleInfoSource>
+                        open module org.oclvision.linux.arm64 {
+                          requires transitive org.oclvision;
+                          requires org.bytedeco.javacpp.linux.arm64;
+                          requires org.bytedeco.opencl.linux.arm64;
+                        }
+                      </moduleInfoSource>
+                    </module>
+                    <module>
+                      <file>${project.build.directory}/${project.build.finalName}-windows-x86_64.jar</file>
+                      <moduleInfoSource>
+                        open module org.oclvision.windows.x86_64 {
+                          requires transitive org.oclvision;
+                          requires org.bytedeco.javacpp.windows.x86_64;
+                          requires org.bytedeco.opencl.windows.x86_64;
+                        }
+                      </moduleInfoSource>
+                    </module>
+                  </modules>
+                </configuration>
+              </execution>
+            </executions>
+          </plugin>
+          <plugin>
+            <artifactId>maven-source-plugin</artifactId>
+            <version>3.3.1</version>
+            <executions>
+              <execution>
+                <goals>
+                  <goal>jar-no-fork</goal>
+                </goals>
+              </execution>
+            </executions>
+          </plugin>
+          <plugin>
+            <artifactId>maven-javadoc-plugin</artifactId>
+            <version>3.11.2</version>
+            <configuration>
+              <doclint>all,-missing</doclint>
+              <sourceFileExcludes>**/internal/**,**/schema/**</sourceFileExcludes>
+              <use>false</use>
+              <notimestamp>true</notimestamp>
+              <quiet>true</quiet>
+            </configuration>
+            <executions>
+              <execution>
+                <goals>
+                  <goal>jar</goal>
+                </goals>
+              </execution>
+            </executions>
+          </plugin>
+        </plugins>
+      </build>
+    </profile>
+  </profiles>
 </project>

@@ -34,7 +34,11 @@
     <opencl.version>3.0-${javacpp.version}</opencl.version>
     <opencv.version>4.13.0-${javacpp.version}</opencv.version>
     <openblas.version>0.3.31-${javacpp.version}</openblas.version>
+    <!-- What is built: this machine's platform (see the profiles), unless -D names another. -->
     <javacpp.platform>linux-x86_64</javacpp.platform>
+    <!-- oclvision-platform lists only what was built. -->
+    <built.linux-arm64>${javacpp.platform}</built.linux-arm64>
+    <built.windows-x86_64>${javacpp.platform}</built.windows-x86_64>
     <google-java-format.version>1.28.0</google-java-format.version>
     <!-- -Werror stops at the first file; -Dlint.warnings=-g lists every warning. -->
     <lint.warnings>-Werror</lint.warnings>
@@ -138,6 +142,42 @@
 
   <profiles>
     <profile>
+      <id>linux-arm64</id>
+      <activation>
+        <os>
+          <name>linux</name>
+          <arch>aarch64</arch>
+        </os>
+      </activation>
+      <properties>
+        <javacpp.platform>linux-arm64</javacpp.platform>
+      </properties>
+    </profile>
+    <profile>
+      <id>macosx-arm64</id>
+      <activation>
+        <os>
+          <name>mac os x</name>
+          <arch>aarch64</arch>
+        </os>
+      </activation>
+      <properties>
+        <javacpp.platform>macosx-arm64</javacpp.platform>
+      </properties>
+    </profile>
+    <profile>
+      <id>macosx-x86_64</id>
+      <activation>
+        <os>
+          <name>mac os x</name>
+          <arch>x86_64</arch>
+        </os>
+      </activation>
+      <properties>
+        <javacpp.platform>macosx-x86_64</javacpp.platform>
+      </properties>
+    </profile>
+    <profile>
       <!-- No version of the formatter runs on both JDK 17 and JDK 25. -->
       <id>jdk25</id>
       <activation>
@@ -145,6 +185,14 @@
       </activation>
       <properties>
         <google-java-format.version>1.30.0</google-java-format.version>
+      </properties>
+    </profile>
+    <profile>
+      <!-- The library's POM says what else a release builds. -->
+      <id>release</id>
+      <properties>
+        <built.linux-arm64>linux-arm64</built.linux-arm64>
+        <built.windows-x86_64>windows-x86_64</built.windows-x86_64>
       </properties>
     </profile>
     <profile>

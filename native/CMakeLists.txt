@@ -1,4 +1,5 @@
-cmake_minimum_required(VERSION 3.16)
+cmake_minimum_required(VERSION 3.18)
+set(CMAKE_OSX_DEPLOYMENT_TARGET 11.0 CACHE STRING "The oldest macOS that loads the library")
 project(oclvision LANGUAGES CXX)
 
 set(CMAKE_CXX_STANDARD 17)
@@ -12,5 +13,9 @@ file(GLOB sources CONFIGURE_DEPENDS */*.cpp)
 add_library(oclvision STATIC ${sources})
 target_include_directories(oclvision PUBLIC .)
 target_include_directories(oclvision SYSTEM PUBLIC ${OPENCL_HEADERS})
-target_compile_options(oclvision PRIVATE -O2 -Wall -Wextra -Werror -ffunction-sections)
+target_compile_options(oclvision PRIVATE -O2 PUBLIC -Wall -Wextra -Werror -ffunction-sections)
 target_precompile_headers(oclvision PRIVATE runtime/opencl.h)
+
+if(JNI_SOURCES)
+  include(jni.cmake)
+endif()

@@ -31,7 +31,6 @@ import org.bytedeco.opencl.presets.OpenCL;
               "net/net_plan.h",
               "pose/pose_kernels.h",
             },
-            link = "oclvision",
             library = "jnioclvision"),
     target = "org.oclvision.internal.bindings",
     global = "org.oclvision.internal.bindings.Native")

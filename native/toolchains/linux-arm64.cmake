@@ -1,0 +1,4 @@
+# Debian and Ubuntu: g++-aarch64-linux-gnu
+set(CMAKE_SYSTEM_NAME Linux)
+set(CMAKE_SYSTEM_PROCESSOR aarch64)
+find_program(CMAKE_CXX_COMPILER aarch64-linux-gnu-g++ REQUIRED)
