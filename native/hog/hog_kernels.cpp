@@ -94,12 +94,19 @@ void HogKernels::run(Job& job, HogPlan& plan, const Region& image, const int* or
   const std::lock_guard lock(enqueuing_);
   // In an image one pixel wide or high, resampling reads past the edge with a weight of zero.
   const size_t words = static_cast<size_t>(image.width) * (image.height + 1) + 1;
-  Memory& packed = packed_.atLeast(words * sizeof(cl_uint));
-  Memory& blocks = blocks_.atLeast(plan.blockBytes_);
-  pack(job, image, order, packed, output);
-  for (int pass = 0; pass < static_cast<int>(plan.passes_.size()); ++pass) {
-    makeBlocks(job, plan, pass, packed, image.width, blocks);
-    useBlocks(pass, blocks);
+  try {
+    Memory& packed = packed_.atLeast(words * sizeof(cl_uint));
+    Memory& blocks = blocks_.atLeast(plan.blockBytes_);
+    pack(job, image, order, packed, output);
+    for (int pass = 0; pass < static_cast<int>(plan.passes_.size()); ++pass) {
+      makeBlocks(job, plan, pass, packed, image.width, blocks);
+      useBlocks(pass, blocks);
+    }
+  } catch (const Error&) {
+    // Where a driver allocates on first use, a buffer that did not fit would fail small frames too.
+    packed_.release();
+    blocks_.release();
+    throw;
   }
 }
 

@@ -17,6 +17,13 @@ size_t padded(size_t bytes) {
   return (std::max<size_t>(bytes, 1) + kCacheLine - 1) / kCacheLine * kCacheLine;
 }
 
+// PoCL allocates an ordinary buffer when it is first used, and kills the process if that fails.
+// Host memory, which is all that a CPU has, it allocates at once or refuses.
+cl_mem_flags ownMemoryFlags(const ContextState& state) {
+  const bool isCpu = (state.device.getInfo<CL_DEVICE_TYPE>() & CL_DEVICE_TYPE_CPU) != 0;
+  return isCpu ? CL_MEM_READ_WRITE | CL_MEM_ALLOC_HOST_PTR : CL_MEM_READ_WRITE;
+}
+
 cl::Buffer createBuffer(const ContextState& state, cl_mem_flags flags, size_t bytes, void* host) {
   cl_int status = CL_SUCCESS;
   cl::Buffer buffer(state.context, flags, bytes, host, &status);
@@ -29,7 +36,7 @@ cl::Buffer createBuffer(const ContextState& state, cl_mem_flags flags, size_t by
 Memory::Memory(std::shared_ptr<ContextState> state, size_t bytes, const void* contents)
     : state_(std::move(state)), size_(bytes), countedBytes_(static_cast<int64_t>(padded(bytes))) {
   if (contents == nullptr) {
-    buffer_ = createBuffer(*state_, CL_MEM_READ_WRITE, padded(bytes), nullptr);
+    buffer_ = createBuffer(*state_, ownMemoryFlags(*state_), padded(bytes), nullptr);
   } else {
     std::vector<CacheLine> whole(padded(bytes) / kCacheLine);
     std::copy_n(static_cast<const char*>(contents), bytes, reinterpret_cast<char*>(whole.data()));
@@ -61,7 +68,8 @@ Memory* Memory::createImage(const Context& context, int width, int height, bool 
   ContextState& state = *context.state();
   const cl::ImageFormat format(CL_RGBA, half ? CL_HALF_FLOAT : CL_FLOAT);
   cl_int status = CL_SUCCESS;
-  cl::Image2D image(state.context, CL_MEM_READ_WRITE, format, width, height, 0, nullptr, &status);
+  cl::Image2D image(state.context, ownMemoryFlags(state), format, width, height, 0, nullptr,
+                    &status);
   check(status, "clCreateImage");
   const size_t bytes = (half ? sizeof(cl_ushort4) : sizeof(cl_float4)) * width * height;
   auto* memory = new Memory(context.state(), cl::Buffer(), bytes);

@@ -103,6 +103,7 @@ class Scratch {
 
   // The contents are lost when it grows. Commands in flight keep the old buffer alive.
   Memory& atLeast(size_t bytes);
+  void release() { memory_.reset(); }
 
  private:
   std::shared_ptr<ContextState> state_;

@@ -8,7 +8,6 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import java.nio.ByteBuffer;
 import java.util.List;
 import java.util.concurrent.Semaphore;
-import org.bytedeco.javacpp.PointerScope;
 import org.oclvision.internal.Internals;
 import org.oclvision.internal.Session;
 import org.oclvision.testing.Concurrently;
@@ -154,29 +153,6 @@ public class LifetimeTest {
     }
   }
 
-  @Test(dataProvider = "schedules", dataProviderClass = TestDevices.class)
-  public void closeRacingWithCallsEndsInRightPixelsOrAnException(Schedule schedule) {
-    for (int round = 0; round < 6; round++) {
-      Accelerator gpu = Accelerator.open(AcceleratorOptions.builder().schedule(schedule).build());
-      DeviceImage image = gpu.upload(NOISE);
-      PinnedImage pinned = gpu.allocatePinned(256, 128, PixelFormat.BGRA8);
-      Runnable close = List.<Runnable>of(gpu::close, image::close, pinned::close).get(round % 3);
-      Semaphore frames = new Semaphore(0);
-      Concurrently.run(
-          6,
-          thread -> {
-            if (thread < 2) {
-              frames.acquireUninterruptibly(5);
-              frames.release(5);
-              close.run();
-            } else {
-              closed("", () -> copyForever(image, pinned, frames));
-            }
-          });
-      gpu.close();
-    }
-  }
-
   @Test
   public void closeLetsACallInFlightMakeItsInnerCalls() {
     Accelerator gpu = Accelerator.open();
@@ -210,47 +186,6 @@ public class LifetimeTest {
           closing.release();
         };
     Concurrently.run(3, thread -> List.of(call, close, watch).get(thread).run());
-  }
-
-  @Test
-  public void aCallersPointerScopeFreesNothingOfOurs() {
-    Accelerator gpu;
-    DeviceImage image;
-    PinnedImage pinned;
-    ByteBuffer lent;
-    try (PointerScope scope = new PointerScope()) {
-      gpu = Accelerator.open();
-      image = gpu.upload(NOISE);
-      pinned = gpu.allocatePinned(256, 128, PixelFormat.BGRA8);
-      lent = pinned.buffer();
-      int live = gpu.usage().liveObjects();
-      gpu.allocate(8, 8, PixelFormat.GRAY8).close();
-      assertThat(gpu.usage().liveObjects()).isEqualTo(live);
-    }
-    image.copyTo(pinned);
-    assertThat(lent).isEqualTo(NOISE.buffer());
-    gpu.close();
-  }
-
-  @Test
-  public void anInterruptedThreadGetsItsResultAndKeepsItsFlag() {
-    Concurrently.run(
-        1,
-        thread -> {
-          Thread.currentThread().interrupt();
-          try (Accelerator gpu = Accelerator.open()) {
-            assertThat(gpu.upload(NOISE).download().buffer()).isEqualTo(NOISE.buffer());
-          }
-          assertThat(Thread.interrupted()).isTrue();
-        });
-  }
-
-  private static void copyForever(DeviceImage image, PinnedImage pinned, Semaphore frames) {
-    while (true) {
-      image.copyTo(pinned);
-      assertThat(image.download().buffer()).isEqualTo(NOISE.buffer());
-      frames.release();
-    }
   }
 
   private static void closed(String what, Runnable... uses) {

@@ -7,10 +7,9 @@ import static org.assertj.core.api.Assertions.assertThatIllegalStateException;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.util.Arrays;
 import java.util.List;
-import java.util.stream.Stream;
 import org.oclvision.ComputeProgram.Origin;
+import org.oclvision.testing.Damage;
 import org.oclvision.testing.TempFolder;
 import org.oclvision.testing.TestDevices;
 import org.testng.annotations.Test;
@@ -30,24 +29,6 @@ public class ProgramTest {
         assertThat(origin(gpu, SOURCE, "")).isEqualTo(Origin.CACHE);
         assertThat(origin(gpu, SOURCE, "-DA=1")).isEqualTo(Origin.CACHE);
       }
-    }
-  }
-
-  @Test
-  public void aDamagedEntryIsRebuilt() throws IOException {
-    try (TempFolder cache = new TempFolder();
-        Accelerator gpu = cachingIn(cache.path())) {
-      for (Path selfTest : files(cache.path())) {
-        Files.delete(selfTest);
-      }
-      origin(gpu, SOURCE, "");
-      Path entry = files(cache.path()).get(0);
-      for (byte[] damaged : damagedCopies(Files.readAllBytes(entry))) {
-        Files.write(entry, damaged);
-        assertThat(origin(gpu, SOURCE, "")).isEqualTo(Origin.SOURCE);
-        assertThat(origin(gpu, SOURCE, "")).isEqualTo(Origin.CACHE);
-      }
-      assertThat(files(cache.path())).containsExactly(entry);
     }
   }
 
@@ -101,20 +82,13 @@ public class ProgramTest {
         assertThat(loaded.origin()).isEqualTo(Origin.FILE);
         assertThat(loaded.kernelNames()).containsExactly("one");
       }
-      for (byte[] damaged : damagedCopies(Files.readAllBytes(file))) {
+      for (byte[] damaged : Damage.copiesOf(Files.readAllBytes(file))) {
         Files.write(file, damaged);
         badFile(() -> gpu.loadProgram(file), file.toString());
       }
       badFile(() -> gpu.loadProgram(folder.resolve("absent")), "no such file");
       badFile(() -> gpu.loadProgram(folder.path()), "directory");
     }
-  }
-
-  private static List<byte[]> damagedCopies(byte[] whole) {
-    byte[] flipped = whole.clone();
-    flipped[whole.length / 2] ^= 1;
-    byte[] foreignElf = Arrays.copyOf(new byte[] {0x7f, 'E', 'L', 'F'}, 4096);
-    return List.of(new byte[0], Arrays.copyOf(whole, whole.length - 1), flipped, foreignElf);
   }
 
   private static Accelerator cachingIn(Path folder) {
@@ -125,12 +99,6 @@ public class ProgramTest {
     try (ComputeProgram program = gpu.compile(source, options)) {
       assertThat(program.kernelNames()).containsExactly("one");
       return program.origin();
-    }
-  }
-
-  private static List<Path> files(Path folder) throws IOException {
-    try (Stream<Path> files = Files.list(folder)) {
-      return files.toList();
     }
   }
 

@@ -3,7 +3,6 @@ package org.oclvision;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import java.io.IOException;
-import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Random;
@@ -18,6 +17,7 @@ import org.oclvision.net.Network;
 import org.oclvision.net.seeded.NetText;
 import org.oclvision.net.seeded.SeededWeights;
 import org.oclvision.testing.ChildJvm;
+import org.oclvision.testing.ProcessMemory;
 import org.oclvision.testing.TestImages;
 import org.oclvision.testing.TextFiles;
 import org.oclvision.warp.Interpolation;
@@ -68,13 +68,13 @@ public class SoakTest {
         }
         if (frame == frames / 2) {
           usageHalfway = device.usage();
-          residentHalfway = residentBytes();
+          residentHalfway = ProcessMemory.bytes("VmRSS");
         }
       }
       assertThat(device.usage().liveObjects()).isLessThan(usageHalfway.liveObjects() + 32);
       assertThat(device.usage().deviceBytes())
           .isLessThan(usageHalfway.deviceBytes() + 8 * MEBIBYTE);
-      assertThat(residentBytes()).isLessThan(residentHalfway + 48 * MEBIBYTE);
+      assertThat(ProcessMemory.bytes("VmRSS")).isLessThan(residentHalfway + 48 * MEBIBYTE);
     }
     System.out.println("level");
   }
@@ -94,14 +94,5 @@ public class SoakTest {
         var outputs = network.forward(input)) {
       assertThat(outputs.blob().toArray().length).isEqualTo(16 * width * height);
     }
-  }
-
-  /** Zero where Linux's figure is not to be had. */
-  private static long residentBytes() throws IOException {
-    Path status = Path.of("/proc/self/status");
-    return Files.exists(status)
-        ? 1024
-            * Long.parseLong(Files.readString(status).replaceAll("(?s).*VmRSS:\\s*(\\d+).*", "$1"))
-        : 0;
   }
 }

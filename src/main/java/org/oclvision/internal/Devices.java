@@ -31,6 +31,7 @@ public final class Devices {
     // Only the first failure says why; later ones are a bare NoClassDefFoundError.
     if (loadFailure == null) {
       try {
+        Uninterrupted.load(Native.class);
         return Native.deviceCount();
       } catch (LinkageError e) {
         loadFailure = e + (e.getCause() == null ? "" : ", from " + e.getCause());

@@ -1,6 +1,7 @@
 package org.oclvision.internal;
 
 import java.lang.reflect.Field;
+import java.util.Set;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.bytedeco.opencl.global.OpenCL;
@@ -17,6 +18,13 @@ final class NativeErrors {
   private static final Pattern OTHER_CONSTANT =
       Pattern.compile(".*_(MIN|MAX|EXP|ALL)|CL_BUILD_(NONE|ERROR|IN_PROGRESS)");
 
+  /** A CPU device's memory is the host's. */
+  private static final Set<Integer> OUT_OF_MEMORY =
+      Set.of(
+          OpenCL.CL_MEM_OBJECT_ALLOCATION_FAILURE,
+          OpenCL.CL_INVALID_BUFFER_SIZE,
+          OpenCL.CL_OUT_OF_HOST_MEMORY);
+
   private NativeErrors() {}
 
   /** Anything that did not come from C++ is returned as it is. */
@@ -26,6 +34,9 @@ final class NativeErrors {
     }
     String failed = operation + " failed on " + device + ": ";
     Matcher error = OPENCL_ERROR.matcher(String.valueOf(thrown.getMessage()));
+    if ("std::bad_alloc".equals(thrown.getMessage())) {
+      return new OutOfDeviceMemoryException(failed + "the host is out of memory", null);
+    }
     if (!error.matches()) {
       return new OclVisionException(failed + thrown.getMessage(), null, thrown);
     }
@@ -33,13 +44,13 @@ final class NativeErrors {
     String status = statusName(code);
     String detail = error.group(3);
     String message = failed + error.group(2) + " gave " + status + " (" + code + ")";
-    if (error.group(2).equals("clBuildProgram")) {
+    if (error.group(2).equals("clBuildProgram") && !OUT_OF_MEMORY.contains(code)) {
       return new ProgramBuildException(message, status, detail);
     }
     if (!detail.isEmpty()) {
       message += " for " + detail;
     }
-    return code == OpenCL.CL_MEM_OBJECT_ALLOCATION_FAILURE || code == OpenCL.CL_INVALID_BUFFER_SIZE
+    return OUT_OF_MEMORY.contains(code)
         ? new OutOfDeviceMemoryException(message, status)
         : new OclVisionException(message, status, null);
   }

@@ -133,6 +133,7 @@ public final class Session {
       RuntimeException translated = NativeErrors.translate(e, operation, device.name());
       if (translated instanceof OutOfDeviceMemoryException) {
         devicePool.clear();
+        stagingPool.clear();
       }
       throw translated;
     } finally {

@@ -12,6 +12,7 @@ import static org.bytedeco.opencv.global.opencv_imgproc.rectangle;
 
 import java.util.List;
 import org.bytedeco.javacpp.PointerScope;
+import org.bytedeco.opencv.global.opencv_imgproc;
 import org.bytedeco.opencv.opencv_core.Mat;
 import org.bytedeco.opencv.opencv_core.Point;
 import org.bytedeco.opencv.opencv_core.Rect;
@@ -20,9 +21,14 @@ import org.bytedeco.opencv.opencv_core.Size;
 import org.oclvision.HostImage;
 import org.oclvision.PixelFormat;
 import org.oclvision.PixelImage;
+import org.oclvision.internal.Uninterrupted;
 
 /** Marks results on a picture. It needs no display and no fonts. */
 public final class Drawing {
+  static {
+    Uninterrupted.load(opencv_imgproc.class);
+  }
+
   /** A rectangle in the image's pixels, and an ASCII label that may be empty. */
   public record Box(int x, int y, int width, int height, String label) {}
 

@@ -3,11 +3,13 @@ package org.oclvision.opencv;
 import java.io.IOException;
 import java.nio.file.Path;
 import org.bytedeco.javacpp.PointerScope;
+import org.bytedeco.opencv.global.opencv_imgcodecs;
 import org.bytedeco.opencv.opencv_core.Mat;
 import org.oclvision.BadFileException;
 import org.oclvision.HostImage;
 import org.oclvision.PixelFormat;
 import org.oclvision.PixelImage;
+import org.oclvision.internal.Uninterrupted;
 import org.oclvision.internal.UserFiles;
 
 /**
@@ -20,6 +22,10 @@ import org.oclvision.internal.UserFiles;
  */
 @SuppressWarnings("try") // A PointerScope works by being open.
 public final class ImageFiles {
+  static {
+    Uninterrupted.load(opencv_imgcodecs.class);
+  }
+
   private static final int MAX_FILE_BYTES = 1 << 30;
 
   private ImageFiles() {}

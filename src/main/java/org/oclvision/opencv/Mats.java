@@ -20,9 +20,14 @@ import org.oclvision.PixelImage;
 import org.oclvision.SampleType;
 import org.oclvision.internal.ForeignMemory;
 import org.oclvision.internal.Pixels;
+import org.oclvision.internal.Uninterrupted;
 
 /** Moves between OpenCV's {@code Mat} and our images. */
 public final class Mats {
+  static {
+    Uninterrupted.load(opencv_core.class);
+  }
+
   private static final Map<Integer, String> DEPTH_NAMES =
       Map.of(
           opencv_core.CV_8S, "signed 8-bit",

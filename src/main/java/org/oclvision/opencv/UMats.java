@@ -18,6 +18,7 @@ import org.oclvision.internal.Internals;
 import org.oclvision.internal.Lender;
 import org.oclvision.internal.Session;
 import org.oclvision.internal.SharedMemory;
+import org.oclvision.internal.Uninterrupted;
 import org.oclvision.internal.launch.Arguments;
 
 /**
@@ -28,6 +29,10 @@ import org.oclvision.internal.launch.Arguments;
  * their order on shared memory, with no need to wait for either.
  */
 public final class UMats {
+  static {
+    Uninterrupted.load(opencv_core.class);
+  }
+
   private UMats() {}
 
   /**

@@ -3,6 +3,7 @@ package org.oclvision.internal;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatExceptionOfType;
 
+import java.util.List;
 import java.util.Map;
 import org.oclvision.OclVisionException;
 import org.oclvision.OutOfDeviceMemoryException;
@@ -18,6 +19,15 @@ public class NativeErrorsTest {
         .isThrownBy(() -> session.run("hoarding", call -> Memory.create(call.context(), 1L << 50)))
         .withMessageContainingAll("hoarding", session.device().name(), "clCreateBuffer")
         .satisfies(e -> assertThat(e.getMessage()).contains(e.status().orElseThrow()));
+  }
+
+  @Test
+  public void aShortageOnTheHostIsOneOfMemoryToo() {
+    for (String message :
+        List.of("std::bad_alloc", "OpenCL -6\nclCreateBuffer\n", "OpenCL -6\nclBuildProgram\n")) {
+      assertThat(NativeErrors.translate(new RuntimeException(message), "", ""))
+          .isInstanceOf(OutOfDeviceMemoryException.class);
+    }
   }
 
   @Test

@@ -19,7 +19,7 @@ public final class Planted {
 
   private Planted() {}
 
-  static NetworkModel model(PlantedMaps maps) {
+  public static NetworkModel model(PlantedMaps maps) {
     try (TempFolder folder = new TempFolder()) {
       Path prototxt = folder.resolve("net.prototxt");
       Path weights = folder.resolve("net.caffemodel");
@@ -28,7 +28,7 @@ public final class Planted {
     }
   }
 
-  static NetworkModel seeded(Object prototxt) {
+  public static NetworkModel seeded(Object prototxt) {
     Path text = prototxt instanceof Path file ? file : TextFiles.write(prototxt.toString());
     Path weights = TextFiles.write(new byte[0], ".caffemodel");
     SeededWeights.write(text, weights, 1);

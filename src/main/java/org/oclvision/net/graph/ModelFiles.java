@@ -12,6 +12,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.regex.Pattern;
 import org.oclvision.BadFileException;
+import org.oclvision.internal.Uninterrupted;
 import org.oclvision.internal.UserFiles;
 
 /** What the readers of all formats share. */
@@ -45,10 +46,13 @@ public final class ModelFiles {
       if (!Files.isRegularFile(file) || Files.size(file) > MAX_BYTES) {
         return UnsafeByteOperations.unsafeWrap(UserFiles.read(file, MAX_BYTES));
       }
-      try (FileChannel channel = FileChannel.open(file)) {
-        return UnsafeByteOperations.unsafeWrap(
-            channel.map(FileChannel.MapMode.READ_ONLY, 0, channel.size()));
-      }
+      return Uninterrupted.call(
+          () -> {
+            try (FileChannel channel = FileChannel.open(file)) {
+              return UnsafeByteOperations.unsafeWrap(
+                  channel.map(FileChannel.MapMode.READ_ONLY, 0, channel.size()));
+            }
+          });
     } catch (IOException e) {
       throw new BadFileException(file, e);
     }

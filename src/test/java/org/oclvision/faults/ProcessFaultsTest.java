@@ -1,4 +1,4 @@
-package org.oclvision;
+package org.oclvision.faults;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
@@ -7,6 +7,10 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.stream.Stream;
+import org.oclvision.Accelerator;
+import org.oclvision.DeviceImage;
+import org.oclvision.HostImage;
+import org.oclvision.PixelFormat;
 import org.oclvision.hog.Detection;
 import org.oclvision.hog.Grouping;
 import org.oclvision.hog.HogDetector;
@@ -23,32 +27,6 @@ import org.testng.annotations.Test;
 
 /** What would take a whole JVM down, or needs several, each in a child. */
 public class ProcessFaultsTest {
-  private static final String SOURCE = "kernel void seven(global int* to) { *to = 7; }";
-
-  @Test(groups = "slow")
-  public void eightProcessesFillOneCacheAtOnce() throws IOException {
-    try (TempFolder cache = new TempFolder()) {
-      Concurrently.run(8, process -> assertThat(child("build", cache.path())).contains("gave 7"));
-      assertThat(child("build", cache.path())).contains("gave 7 from CACHE");
-      try (Stream<Path> files = Files.list(cache.path())) {
-        assertThat(files).isNotEmpty().allMatch(file -> file.toString().endsWith(".program"));
-      }
-    }
-  }
-
-  @Test(groups = "slow")
-  public void aCacheOnAFullDiskOnlyCostsTime() throws IOException {
-    try (TempFolder cache = new TempFolder()) {
-      child("build", cache.path());
-      try (Stream<Path> files = Files.list(cache.path())) {
-        for (Path entry : files.toList()) {
-          Files.delete(entry);
-          Files.createSymbolicLink(entry, Path.of("/dev/full"));
-        }
-      }
-      assertThat(child("build", cache.path())).contains("gave 7 from SOURCE");
-    }
-  }
 
   @Test
   public void aProcessThatDiesWhileWritingLeavesTheOldFile() throws IOException {
@@ -75,20 +53,9 @@ public class ProcessFaultsTest {
 
   public static void main(String[] arguments) throws IOException {
     switch (arguments[0]) {
-      case "build" -> build(Path.of(arguments[1]));
       case "die writing" -> dieWriting(Path.of(arguments[1]));
       case "exit" -> exitWithWorkQueued();
       default -> shareDetector();
-    }
-  }
-
-  private static void build(Path cache) {
-    try (Accelerator device =
-            Accelerator.open(AcceleratorOptions.builder().cacheFolder(cache).build());
-        ComputeProgram program = device.compile(SOURCE);
-        DeviceBuffer result = device.upload(new int[1])) {
-      program.kernel("seven").run(WorkSize.of(1), result);
-      System.out.println("gave " + result.toIntArray()[0] + " from " + program.origin());
     }
   }
 
