@@ -21,7 +21,7 @@ case $* in
 esac
 
 check_scripts() {
-  shellcheck --external-sources oclvision ./*.sh .ci/run build/setup/*.sh {cli,platform}/*.sh
+  shellcheck --external-sources oclvision ./*.sh .ci/run build/*.sh build/setup/*.sh {cli,platform}/*.sh
 }
 
 check_layout() {
