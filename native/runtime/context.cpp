@@ -8,14 +8,16 @@
 namespace oclvision {
 namespace {
 
+cl::CommandQueue createQueue(const ContextState& state, cl_command_queue_properties properties) {
+  cl_int status = CL_SUCCESS;
+  cl::CommandQueue queue(state.context, state.device, properties, &status);
+  check(status, "clCreateCommandQueue");
+  return queue;
+}
+
 Queues createQueues(const ContextState& state, cl_command_queue_properties properties) {
-  const auto create = [&] {
-    cl_int status = CL_SUCCESS;
-    cl::CommandQueue queue(state.context, state.device, properties, &status);
-    check(status, "clCreateCommandQueue");
-    return queue;
-  };
-  return {create(), create(), create()};
+  return {createQueue(state, properties), createQueue(state, properties),
+          createQueue(state, properties)};
 }
 
 void finishAll(const Queues& queues) {
@@ -26,11 +28,17 @@ void finishAll(const Queues& queues) {
 
 }  // namespace
 
-Queues ContextState::queuesFor(bool timed) {
-  if (!timed) {
+Queues ContextState::queuesFor(bool timed, size_t lane) {
+  if (!timed && lane == 0) {
     return queues;
   }
   const std::lock_guard lock(submitting);
+  if (!timed) {
+    while (lanes.size() < lane) {
+      lanes.push_back(createQueue(*this, 0));
+    }
+    return {lanes[lane - 1], lanes[lane - 1], lanes[lane - 1]};
+  }
   if (!timedQueues) {
     timedQueues = createQueues(*this, CL_QUEUE_PROFILING_ENABLE);
   }

@@ -27,6 +27,8 @@ struct ContextState {
   Queues queues;
   // Profiling costs about 6 microseconds a command on NVIDIA, so only timed jobs use these.
   std::optional<Queues> timedQueues;
+  // A job in a lane puts all its commands into that one queue. Lane 1 is the first.
+  std::vector<cl::CommandQueue> lanes;
   // Where other libraries enqueue their work on shared memory. The first is the compute queue.
   std::vector<cl::CommandQueue> peerQueues;
   // Makes setting a kernel's arguments, enqueuing it and recording its event one step.
@@ -36,7 +38,7 @@ struct ContextState {
   std::atomic<int64_t> pinnedBytes{0};
   std::atomic<int64_t> allocations{0};
 
-  Queues queuesFor(bool timed);
+  Queues queuesFor(bool timed, size_t lane);
 
   // Both need the submitting lock, and skip `queue` itself, which is in order anyway.
   void collectPeersWork(const cl::CommandQueue& queue, std::vector<cl::Event>& waits) const;

@@ -1,5 +1,7 @@
 #include "runtime/job.h"
 
+#include <utility>
+
 namespace oclvision {
 namespace {
 
@@ -34,10 +36,12 @@ cl_int outcomeOf(const cl::Event& event) {
 
 }  // namespace
 
-Job::Job(const Context& context, bool timed)
-    : state_(context.state()), queues_(state_->queuesFor(timed)), timed_(timed) {}
+Job::Job(const Context& context, bool timed, int lane)
+    : state_(context.state()), queues_(state_->queuesFor(timed, lane)), timed_(timed) {}
 
-Job* Job::create(const Context& context, bool timed) { return new Job(context, timed); }
+Job* Job::create(const Context& context, bool timed, int lane) {
+  return new Job(context, timed, lane);
+}
 
 const Region* Job::region(Memory* memory, int offset, int stride, int width, int height,
                           int pixelBytes) {
@@ -68,8 +72,11 @@ int Job::enqueue(const char* stage, const char* function, const cl::CommandQueue
   if (status != CL_SUCCESS) {
     throw Error(status, function, stage);
   }
+  if (!finished_) {
+    finished_ = std::make_shared<std::atomic<bool>>(false);
+  }
   for (const Access& access : accesses) {
-    access.memory->record({queue, done, access.writes});
+    access.memory->record({queue, done, access.writes, finished_});
   }
   commands_.push_back({stage, done});
   // Commands on the other queues are awaited before their call returns.
@@ -243,6 +250,9 @@ void Job::await() {
     throw Error(failure, "clWaitForEvents", failedStage);
   }
   check(flushed, "clFlush");
+  if (finished_) {
+    *std::exchange(finished_, nullptr) = true;
+  }
 }
 
 int Job::commandCount() const { return static_cast<int>(commands_.size()); }

@@ -71,7 +71,8 @@ struct Launch {
 // be called from several threads at once.
 class Job : public Owned {
  public:
-  static Job* create(const Context& context, bool timed);
+  // Lane 0 is the three shared queues. A job in any other lane must be awaited.
+  static Job* create(const Context& context, bool timed, int lane);
 
   // Lives as long as the job.
   const Region* region(Memory* memory, int offset, int stride, int width, int height,
@@ -142,7 +143,7 @@ class Job : public Owned {
 
   using Enqueue = std::function<cl_int(const std::vector<cl::Event>* waits, cl::Event* done)>;
 
-  Job(const Context& context, bool timed);
+  Job(const Context& context, bool timed, int lane);
 
   static void requireAllowed(const std::vector<Access>& accesses);
 
@@ -157,6 +158,8 @@ class Job : public Owned {
   bool timed_;
   std::deque<Region> regions_;
   std::vector<Command> commands_;
+  // Of the commands since the last await; absent while there are none.
+  std::shared_ptr<std::atomic<bool>> finished_;
 #endif
 };
 

@@ -107,7 +107,7 @@ const cl::Memory& Memory::object() const {
 void Memory::collectConflicts(const cl::CommandQueue& queue, bool writing,
                               std::vector<cl::Event>& conflicts) const {
   for (const Use& use : uses_) {
-    if ((writing || use.wrote) && use.queue() != queue()) {
+    if ((writing || use.wrote) && use.queue() != queue() && !*use.finished) {
       // OpenCL lets one queue wait for another's event only once that queue is flushed.
       check(use.queue.flush(), "clFlush");
       conflicts.push_back(use.event);

@@ -51,6 +51,8 @@ class Memory : public Owned {
     cl::CommandQueue queue;
     cl::Event event;
     bool wrote;
+    // Spares later commands a wait on another queue, which costs even when it is over.
+    std::shared_ptr<const std::atomic<bool>> finished;
   };
 
   // Both need the context's submitting lock.

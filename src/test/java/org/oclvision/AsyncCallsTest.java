@@ -43,13 +43,13 @@ public class AsyncCallsTest {
     }
   }
 
-  @Test
-  public void warpsAndDepthGiveWhatTheirBlockingCallsDo() {
+  @Test(dataProvider = "schedules", dataProviderClass = TestDevices.class)
+  public void warpsAndDepthGiveWhatTheirBlockingCallsDo(Schedule schedule) {
     Lens lens = Lens.of(90, 90, 48, 72);
     FrameSize size = new FrameSize(96, 144);
     Calibration rig = Calibration.of(lens, size, lens, size, Extrinsics.ofTranslation(0.05, 0, 0));
-    try (Warper warper = Warper.create(TestDevices.best());
-        DepthRegistration depth = DepthRegistration.create(TestDevices.best(), rig)) {
+    try (Warper warper = Warper.create(TestDevices.with(schedule));
+        DepthRegistration depth = DepthRegistration.create(TestDevices.with(schedule), rig)) {
       assertSame(
           PixelFormat.BGR8,
           f -> warper.apply(TURN, f).toByteArray(),
@@ -61,11 +61,11 @@ public class AsyncCallsTest {
     }
   }
 
-  @Test
-  public void aCallSeesWhatAnEarlierOneWrites() {
+  @Test(dataProvider = "schedules", dataProviderClass = TestDevices.class)
+  public void aCallSeesWhatAnEarlierOneWrites(Schedule schedule) {
     HostImage expected = noise(96, 144, PixelFormat.BGR8, 1);
-    try (Warper warper = Warper.create(TestDevices.best());
-        DeviceImage image = TestDevices.best().upload(expected)) {
+    try (Warper warper = Warper.create(TestDevices.with(schedule));
+        DeviceImage image = TestDevices.with(schedule).upload(expected)) {
       CompletableFuture<DeviceImage> last = null;
       for (int turn = 0; turn < FRAMES; turn++) {
         last = warper.applyAsync(TURN, image, image);

@@ -14,6 +14,7 @@ import org.oclvision.SampleType;
 import org.oclvision.Schedule;
 import org.oclvision.internal.Call;
 import org.oclvision.internal.Footprint;
+import org.oclvision.internal.FrameQueue;
 import org.oclvision.internal.Internals;
 import org.oclvision.internal.ProgramSpec;
 import org.oclvision.internal.Resource;
@@ -36,13 +37,16 @@ public final class DepthRegistration implements AutoCloseable {
 
   private static final String NAME = "depth registration";
 
+  /** Each lane has z-buffers of its own, so that its frames never wait for another's. */
+  private record Key(SampleType type, int lane) {}
+
   private final Session session;
   private final Calibration calibration;
   private final RegistrationOptions options;
   private final FrameSize outputSize;
   private final Lens outputLens;
-  private final ResourceCache<SampleType, Resource<DepthKernels>> kernels =
-      new ResourceCache<>(NAME, 2);
+  private final ResourceCache<Key, Resource<DepthKernels>> kernels =
+      new ResourceCache<>(NAME, Integer.MAX_VALUE);
   private volatile @Nullable Rig latestRig;
 
   private DepthRegistration(Session session, Calibration calibration, RegistrationOptions options) {
@@ -118,11 +122,15 @@ public final class DepthRegistration implements AutoCloseable {
     return session.frames().write(depth, registered, () -> register(depth, registered));
   }
 
-  /** The rows that go home while the rest is still being made; all, where that would not pay. */
+  /**
+   * The rows that go home while the rest is still being made; all, where that would not pay, as in
+   * a stream.
+   */
   private int earlyRows(PixelImage registered) {
     long pixels = (long) registered.width() * registered.height();
     boolean overlaps =
         registered instanceof PinnedImage
+            && !FrameQueue.isWorker()
             && pixels >= session.tuning().value("depth.OVERLAP_PIXELS");
     return overlaps ? (registered.height() + 4) / 5 : registered.height();
   }
@@ -289,7 +297,7 @@ public final class DepthRegistration implements AutoCloseable {
 
   private DepthKernels kernels(Call call, PixelImage depth) {
     SampleType type = depth.format().sampleType();
-    return call.use(kernels.get(call, type, () -> build(call, type)));
+    return call.use(kernels.get(call, new Key(type, call.takeLane()), () -> build(call, type)));
   }
 
   private Resource<DepthKernels> build(Call call, SampleType type) {

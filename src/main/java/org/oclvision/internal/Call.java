@@ -26,6 +26,7 @@ public final class Call {
   private final List<Resource<?>> used = new ArrayList<>();
   private final List<Runnable> cleanUps = new ArrayList<>();
   private @Nullable Job job;
+  private int lane;
   private boolean completed;
 
   Call(Session session, Context context, @Nullable Map<String, Duration> timings) {
@@ -42,9 +43,21 @@ public final class Call {
   /** Where features enqueue their kernels. */
   public Job job() {
     if (job == null) {
-      job = Job.create(context, timings != null);
+      job = Job.create(context, timings != null, lane);
     }
     return job;
+  }
+
+  /**
+   * For an operation that is mostly transfers, before it enqueues anything. Within an asynchronous
+   * frame, all its commands then go into one of a few queues: NVIDIA's driver halves a stream's
+   * rate when queues wait for each other. Scratch memory that is kept per lane keeps them apart.
+   *
+   * @return the lane, or zero for the shared queues
+   */
+  public int takeLane() {
+    lane = FrameQueue.isWorker() ? session.nextLane() : 0;
+    return lane;
   }
 
   /** The C++ object, which stays alive until this call ends. */

@@ -45,7 +45,7 @@ public final class FrameQueue implements AutoCloseable {
   }
 
   /** Whether this thread serves any queue. */
-  static boolean isWorker() {
+  public static boolean isWorker() {
     return Thread.currentThread() instanceof Worker;
   }
 

@@ -48,10 +48,12 @@ public final class Warper implements AutoCloseable {
         new WarpProgram.Key(format.channels(), format.sampleType().bytes(), filter, mapping.kind());
     session.run(
         "warping",
-        call ->
-            programs
-                .get(call, key, () -> new WarpProgram(session, call, key))
-                .run(call, warp, mapping, source, destination));
+        call -> {
+          call.takeLane();
+          programs
+              .get(call, key, () -> new WarpProgram(session, call, key))
+              .run(call, warp, mapping, source, destination);
+        });
   }
 
   /** Returns a new image on the Java heap. */

@@ -12,7 +12,9 @@ public final class OneTestClass {
 
   public static void main(String[] arguments) {
     TestListenerAdapter results = new TestListenerAdapter();
-    String[] options = {"-verbose", "0", "-usedefaultlisteners", "false", "-testclass", arguments[0]};
+    String[] options = {
+      "-verbose", "0", "-usedefaultlisteners", "false", "-testclass", arguments[0]
+    };
     TestNG run = TestNG.privateMain(options, results);
     print("PASS", results.getPassedTests());
     print("SKIP", results.getSkippedTests());
@@ -24,7 +26,10 @@ public final class OneTestClass {
   private static void print(String verdict, List<ITestResult> tests) {
     for (ITestResult test : tests) {
       String name = test.getTestClass().getRealClass().getSimpleName() + "." + test.getName();
-      String reason = verdict.equals("PASS") ? "" : Arrays.toString(test.getParameters()) + " " + test.getThrowable();
+      String reason =
+          verdict.equals("PASS")
+              ? ""
+              : Arrays.toString(test.getParameters()) + " " + test.getThrowable();
       System.out.println(verdict + " " + name + " " + reason.replaceAll("\\s+", " "));
       if (verdict.equals("FAIL")) {
         test.getThrowable().printStackTrace(System.out);

@@ -44,7 +44,7 @@ final class StreamSuite implements Suite {
         HogDetector detector = HogDetector.create(accelerator, HogModel.people());
         Warper warper = Warper.create(accelerator);
         DepthRegistration registration = DepthRegistration.create(accelerator, RoomScene.CAMERAS)) {
-      Rates rates = new Rates(bench, accelerator);
+      Rates rates = new Rates(bench, accelerator, new ArrayList<>());
       rates.detect(detector, street);
       Warp turn = Warp.rotate(30).interpolation(Interpolation.CUBIC);
       rates.write(
@@ -63,8 +63,7 @@ final class StreamSuite implements Suite {
     }
   }
 
-  /** The accelerator closes the pinned images. */
-  private record Rates(Bench bench, Accelerator accelerator) {
+  private record Rates(Bench bench, Accelerator accelerator, List<PinnedImage> pinned) {
     void detect(HogDetector detector, HostImage scene) {
       List<PinnedImage> frames = ring(() -> pinnedCopy(scene));
       List<CompletableFuture<List<Detection>>> latest = new ArrayList<>();
@@ -124,6 +123,7 @@ final class StreamSuite implements Suite {
       section.check(
           same, "streamed results " + (same ? "equal" : "differ from") + " blocking ones");
       bench.report(section);
+      pinned.forEach(PinnedImage::close);
     }
 
     private int slots() {
@@ -135,7 +135,9 @@ final class StreamSuite implements Suite {
     }
 
     private PinnedImage pinnedLike(HostImage image) {
-      return accelerator.allocatePinned(image.width(), image.height(), image.format());
+      PinnedImage like = accelerator.allocatePinned(image.width(), image.height(), image.format());
+      pinned.add(like);
+      return like;
     }
 
     private PinnedImage pinnedCopy(HostImage image) {
