@@ -55,6 +55,25 @@
       <version>${opencv.version}</version>
       <optional>true</optional>
     </dependency>
+    <dependency>
+      <groupId>org.bytedeco</groupId>
+      <artifactId>javacv</artifactId>
+      <version>${javacpp.version}</version>
+      <optional>true</optional>
+      <exclusions>
+        <exclusion>
+          <groupId>*</groupId>
+          <artifactId>*</artifactId>
+        </exclusion>
+      </exclusions>
+    </dependency>
+    <!-- Only to read the pixel format of a frame that JavaCV grabbed with FFmpeg. -->
+    <dependency>
+      <groupId>org.bytedeco</groupId>
+      <artifactId>ffmpeg</artifactId>
+      <version>${ffmpeg.version}</version>
+      <optional>true</optional>
+    </dependency>
 
     <!-- Users get their natives from oclvision-platform; these serve the build and its tests. -->
     <dependency>
@@ -75,6 +94,13 @@
       <groupId>org.bytedeco</groupId>
       <artifactId>opencv</artifactId>
       <version>${opencv.version}</version>
+      <classifier>${javacpp.platform}</classifier>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
+      <groupId>org.bytedeco</groupId>
+      <artifactId>ffmpeg</artifactId>
+      <version>${ffmpeg.version}</version>
       <classifier>${javacpp.platform}</classifier>
       <scope>test</scope>
     </dependency>
@@ -110,6 +136,15 @@
       <plugin>
         <artifactId>maven-compiler-plugin</artifactId>
         <executions>
+          <execution>
+            <id>default-compile</id>
+            <configuration>
+              <!-- JavaCV stays on the class path: its module needs JavaFX and a dozen presets. -->
+              <compilerArgs combine.children="append">
+                <arg>--add-reads=org.oclvision=ALL-UNNAMED</arg>
+              </compilerArgs>
+            </configuration>
+          </execution>
           <execution>
             <!-- The preset drives the parser, so it is compiled before everything else. -->
             <id>preset</id>
@@ -437,6 +472,7 @@
             <configuration>
               <doclint>all,-missing</doclint>
               <sourceFileExcludes>**/internal/**,**/schema/**</sourceFileExcludes>
+              <additionalOptions>--add-reads=org.oclvision=ALL-UNNAMED</additionalOptions>
               <use>false</use>
               <notimestamp>true</notimestamp>
               <quiet>true</quiet>

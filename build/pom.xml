@@ -32,6 +32,7 @@
     <checkout>${project.basedir}/..</checkout>
     <javacpp.version>1.5.13</javacpp.version>
     <opencl.version>3.0-${javacpp.version}</opencl.version>
+    <ffmpeg.version>8.0.1-${javacpp.version}</ffmpeg.version>
     <opencv.version>4.13.0-${javacpp.version}</opencv.version>
     <openblas.version>0.3.31-${javacpp.version}</openblas.version>
     <!-- What is built: this machine's platform (see the profiles), unless -D names another. -->

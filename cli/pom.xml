@@ -14,7 +14,6 @@
   <description>What ./oclvision runs. Not published.</description>
 
   <properties>
-    <ffmpeg.version>8.0.1-${javacpp.version}</ffmpeg.version>
     <cuda.version>13.1-9.19-${javacpp.version}</cuda.version>
     <maven.install.skip>true</maven.install.skip>
     <maven.deploy.skip>true</maven.deploy.skip>

@@ -2,6 +2,7 @@
 module org.oclvision {
   requires transitive java.desktop;
   requires static transitive org.jspecify;
+  requires static org.bytedeco.ffmpeg;
   requires static org.bytedeco.opencv;
   requires com.google.gson;
   requires com.google.protobuf;
@@ -12,6 +13,7 @@ module org.oclvision {
   exports org.oclvision;
   exports org.oclvision.depth;
   exports org.oclvision.hog;
+  exports org.oclvision.javacv;
   exports org.oclvision.net;
   exports org.oclvision.opencv;
   exports org.oclvision.pose;

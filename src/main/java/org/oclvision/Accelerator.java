@@ -97,8 +97,10 @@ public final class Accelerator implements AutoCloseable {
         HostPixels.allocatePinned(session, width, height, format.bytesPerPixel()), format);
   }
 
-  /** Copies an image to the device. The caller may change it as soon as this returns. */
-  public DeviceImage upload(HostImage image) {
+  /**
+   * Copies an image to the device, YUV as BGR. The caller may change it as soon as this returns.
+   */
+  public DeviceImage upload(PixelImage image) {
     return Internals.fill(allocate(image.width(), image.height(), image.format()), image::copyTo);
   }
 

@@ -10,7 +10,7 @@ import org.oclvision.internal.Pixels;
  * <p>Any number of threads may read an image at once. Writing it while another thread uses it gives
  * unspecified pixels.
  */
-public abstract sealed class PixelImage permits HostImage, DeviceImage {
+public abstract sealed class PixelImage permits HostImage, DeviceImage, YuvImage {
   static {
     Internals.exposePixels(PixelImage::pixels);
   }
@@ -35,7 +35,7 @@ public abstract sealed class PixelImage permits HostImage, DeviceImage {
     return format;
   }
 
-  /** The distance from one row to the next, in bytes. */
+  /** The distance from one row to the next, in bytes. For a YUV frame, that of its BGR rows. */
   public final int rowStride() {
     return pixels().stride();
   }
@@ -50,6 +50,7 @@ public abstract sealed class PixelImage permits HostImage, DeviceImage {
         || !format.equals(destination.format)) {
       throw new IllegalArgumentException("cannot copy a " + this + " to a " + destination);
     }
+    destination.pixels().requireWritable();
     pixels().copyTo(destination.pixels());
   }
 

@@ -55,6 +55,11 @@ public record HostPixels(
         storage.slice(offset / element, span / element), width, height, stride, pixelBytes, pinned);
   }
 
+  /** These rows, known to lie in the memory of {@code whole}, which may be pinned. */
+  public HostPixels within(HostPixels whole) {
+    return new HostPixels(storage, width, height, stride, pixelBytes, whole.pinned);
+  }
+
   /** A buffer that is safe for as long as the library's user keeps it. */
   public ByteBuffer lend() {
     if (!(storage instanceof ByteBuffer bytes)) {
@@ -67,6 +72,9 @@ public record HostPixels(
 
   @Override
   public boolean overlaps(Pixels other) {
+    if (other instanceof YuvPixels) {
+      return other.overlaps(this);
+    }
     if (!(other instanceof HostPixels that) || storage.isDirect() != that.storage.isDirect()) {
       return false;
     }
@@ -91,7 +99,8 @@ public record HostPixels(
         () -> host.whileOpen(() -> (overlaps(host) ? copy() : this).copyRows(host, 0, height)));
   }
 
-  void requireWritable() {
+  @Override
+  public void requireWritable() {
     if (storage.isReadOnly()) {
       throw new IllegalArgumentException(
           "the destination is read-only: it views a read-only buffer, or is a converted copy of a"

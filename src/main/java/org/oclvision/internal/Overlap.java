@@ -38,10 +38,10 @@ public enum Overlap {
   }
 
   private static long startOf(Pixels pixels) {
+    pixels.requireWritable();
     if (!(pixels instanceof HostPixels host)) {
       return ((DevicePixels) pixels).offset();
     }
-    host.requireWritable();
     Buffer storage = host.storage();
     return storage.isDirect()
         ? host.address()

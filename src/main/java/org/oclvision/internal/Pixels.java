@@ -1,7 +1,7 @@
 package org.oclvision.internal;
 
 /** Where an image's rows are, whatever its channels mean. Strides and sizes are in bytes. */
-public sealed interface Pixels permits HostPixels, DevicePixels {
+public sealed interface Pixels permits HostPixels, DevicePixels, YuvPixels {
   /** Leaves room for 32-bit offsets in kernels, and fits in a ByteBuffer. */
   int MAX_BYTES = 2_000_000_000;
 
@@ -16,7 +16,9 @@ public sealed interface Pixels permits HostPixels, DevicePixels {
   /** Whether writing one of the two may change the other. */
   boolean overlaps(Pixels other);
 
-  /** The destination has the same shape. */
+  default void requireWritable() {}
+
+  /** The destination has the same shape, and is writable. */
   void copyTo(Pixels destination);
 
   default int rowBytes() {

@@ -33,6 +33,11 @@ final class Transfers {
   }
 
   Region input(Pixels pixels) {
+    if (pixels instanceof YuvPixels yuv) {
+      Region converted = temporaryLike(yuv);
+      YuvKernel.of(session).convert(call, yuv, converted);
+      return converted;
+    }
     if (!(pixels instanceof HostPixels host)) {
       return regionOf((DevicePixels) pixels);
     }
@@ -43,7 +48,7 @@ final class Transfers {
   }
 
   Region inputApartFrom(Pixels source, Pixels destination) {
-    if (!source.overlaps(destination)) {
+    if (source instanceof YuvPixels || !source.overlaps(destination)) {
       return input(source);
     }
     if (source instanceof HostPixels host) {
@@ -55,10 +60,10 @@ final class Transfers {
   }
 
   Region output(Pixels pixels, boolean keepContents) {
+    pixels.requireWritable();
     if (!(pixels instanceof HostPixels host)) {
       return regionOf((DevicePixels) pixels);
     }
-    host.requireWritable();
     // An integrated GPU's driver may work on a copy and write all of it back, gaps included.
     if (session.tuning().worksInHostMemory() && session.device().kind() == DeviceKind.CPU) {
       return writtenInPlace(host, keepContents);

@@ -8,9 +8,6 @@ import java.io.OutputStream;
 import java.io.StringWriter;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.nio.file.StandardCopyOption;
-import java.nio.file.StandardOpenOption;
-import java.util.concurrent.ThreadLocalRandom;
 import org.oclvision.BadFileException;
 import org.snakeyaml.engine.v2.api.YamlUnicodeReader;
 
@@ -55,28 +52,18 @@ public final class UserFiles {
 
   /** A reader sees the old file or the new one, and a failure leaves the old one as it was. */
   public static void writeAtomically(Path file, Contents contents) throws IOException {
-    boolean exists = Files.exists(file);
-    if (exists && !Files.isRegularFile(file)) {
+    if (Files.exists(file) && !Files.isRegularFile(file)) {
       // A pipe or a device such as /dev/stdout must be written, not replaced.
       try (OutputStream out = new BufferedOutputStream(Files.newOutputStream(file))) {
         contents.writeTo(out);
       }
       return;
     }
-    Path target = exists ? file.toRealPath() : file;
-    String unique = Long.toHexString(ThreadLocalRandom.current().nextLong());
-    Path partial = target.resolveSibling("." + unique + PARTIAL_SUFFIX);
-    try {
-      try (OutputStream out =
-          new BufferedOutputStream(Files.newOutputStream(partial, StandardOpenOption.CREATE_NEW))) {
-        if (exists && target.getFileSystem().supportedFileAttributeViews().contains("posix")) {
-          Files.setPosixFilePermissions(partial, Files.getPosixFilePermissions(target));
-        }
+    try (PartialFile partial = PartialFile.toReplace(file)) {
+      try (OutputStream out = new BufferedOutputStream(Files.newOutputStream(partial.path()))) {
         contents.writeTo(out);
       }
-      Files.move(partial, target, StandardCopyOption.ATOMIC_MOVE);
-    } finally {
-      Files.deleteIfExists(partial);
+      partial.commit();
     }
   }
 }

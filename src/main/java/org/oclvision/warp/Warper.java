@@ -7,6 +7,7 @@ import org.oclvision.HostImage;
 import org.oclvision.PixelFormat;
 import org.oclvision.PixelImage;
 import org.oclvision.SampleType;
+import org.oclvision.YuvImage;
 import org.oclvision.internal.Footprint;
 import org.oclvision.internal.Internals;
 import org.oclvision.internal.ResourceCache;
@@ -58,6 +59,15 @@ public final class Warper implements AutoCloseable {
 
   /** Returns a new image on the Java heap. */
   public HostImage apply(Warp warp, HostImage source) {
+    return applyToHeap(warp, source);
+  }
+
+  /** Returns a new BGR image on the Java heap. */
+  public HostImage apply(Warp warp, YuvImage source) {
+    return applyToHeap(warp, source);
+  }
+
+  private HostImage applyToHeap(Warp warp, PixelImage source) {
     HostImage result =
         HostImage.allocate(warp.resultWidth(source), warp.resultHeight(source), source.format());
     apply(requireOpaque(warp), source, result);
@@ -80,8 +90,8 @@ public final class Warper implements AutoCloseable {
   }
 
   /** Warps in the background into a new image on the Java heap. */
-  public CompletableFuture<HostImage> applyAsync(Warp warp, HostImage source) {
-    return session.frames().submit(Footprint.reading(source), () -> apply(warp, source));
+  public CompletableFuture<HostImage> applyAsync(Warp warp, PixelImage source) {
+    return session.frames().submit(Footprint.reading(source), () -> applyToHeap(warp, source));
   }
 
   /** Short for applying {@link Warp#rotate}. */

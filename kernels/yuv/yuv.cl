@@ -1,0 +1,142 @@
+// Converts a YUV frame of any layout to BGR, and turns it upright. Each pixel takes the chroma
+// sample that covers it. The arithmetic is in integers, so every device gives the same bytes.
+#include "common/image.h"
+#include "common/lanes.h"
+
+// This and Sampling are as YuvKernel.java writes them. The factors have FRACTION_BITS.
+typedef struct {
+  int black;
+  int luma;
+  int blue_of_u;
+  int green_of_u;
+  int green_of_v;
+  int red_of_v;
+} Colors;
+
+typedef struct {
+  int y_first;  // Where a row's first sample is, in bytes.
+  int u_first;
+  int v_first;
+  int luma_step;  // From one sample to the next, in bytes.
+  int chroma_step;
+  int shift_x;  // 1 where two pixels share a chroma sample.
+  int shift_y;
+  int origin_x;  // The stored pixel that becomes the top left one.
+  int origin_y;
+  int across_x;  // Where a step to the right leads in the stored frame.
+  int across_y;
+} Sampling;
+
+typedef struct {
+  global const uchar* y;
+  global const uchar* u;
+  global const uchar* v;
+  int y_stride;
+  int u_stride;
+  int v_stride;
+} Planes;
+
+INLINE ints to_byte(ints fixed) { return clamp(fixed >> FRACTION_BITS, (ints)0, (ints)255); }
+
+// Blue, green and red, from the low byte up.
+INLINE ints bgr_of(ints y, ints u, ints v, const Colors* colors) {
+  const ints luma = (y - colors->black) * colors->luma + (1 << (FRACTION_BITS - 1));
+  u -= 128;
+  v -= 128;
+  return to_byte(luma + u * colors->blue_of_u) |
+         to_byte(luma + u * colors->green_of_u + v * colors->green_of_v) << 8 |
+         to_byte(luma + v * colors->red_of_v) << 16;
+}
+
+INLINE int convert_pixel(const Planes* planes, const Sampling* how, const Colors* colors, int x,
+                         int y) {
+  const int column = how->origin_x + x * how->across_x - y * how->across_y;
+  const int row = how->origin_y + x * how->across_y + y * how->across_x;
+  const int chroma = (column >> how->shift_x) * how->chroma_step;
+  const int chroma_row = row >> how->shift_y;
+  const ints bgr = bgr_of((ints)(planes->y[row * planes->y_stride + column * how->luma_step]),
+                          (ints)(planes->u[chroma_row * planes->u_stride + chroma]),
+                          (ints)(planes->v[chroma_row * planes->v_stride + chroma]), colors);
+#if LANES == 1
+  return bgr;
+#else
+  return bgr.s0;
+#endif
+}
+
+// convert_run does what it can of pixels x to end of a row at once, and returns where it stopped.
+#if LANES == 1
+// Four pixels are three whole words.
+INLINE int convert_run(const Planes* planes, const Sampling* how, const Colors* colors, int x,
+                       int end, int y, global uchar* to, int row_offset) {
+  for (; x + 4 <= end && row_offset % 4 == 0; x += 4) {
+    uint bgr[4];
+    UNROLL
+    for (int i = 0; i < 4; i++) {
+      bgr[i] = convert_pixel(planes, how, colors, x + i, y);
+    }
+    global uint* words = (global uint*)(to + row_offset + 3 * x);
+    words[0] = bgr[0] | bgr[1] << 24;
+    words[1] = bgr[1] >> 8 | bgr[2] << 16;
+    words[2] = bgr[2] >> 16 | bgr[3] << 8;
+  }
+  return x;
+}
+#else
+// The samples of eight pixels. It may read on into the next two pixels' samples.
+INLINE int8 load_samples(global const uchar* row, int column, int step, int shift) {
+  global const uchar* first = row + (column >> shift) * step;
+  if (shift == 0) {
+    return convert_int8(step == 1 ? vload8(0, first) : vload16(0, first).even);
+  }
+  const uchar4 shared = step == 1 ? vload4(0, first)
+                        : step == 2 ? vload8(0, first).even
+                                    : vload16(0, first).s048c;
+  return convert_int8(shared.s00112233);
+}
+
+INLINE int convert_run(const Planes* planes, const Sampling* how, const Colors* colors, int x,
+                       int end, int y, global uchar* to, int row_offset) {
+  if (how->across_x != 1 || (how->origin_x & how->shift_x) != 0) {
+    return x;
+  }
+  const int row = how->origin_y + y;
+  global const uchar* ys = planes->y + row * planes->y_stride;
+  global const uchar* us = planes->u + (row >> how->shift_y) * planes->u_stride;
+  global const uchar* vs = planes->v + (row >> how->shift_y) * planes->v_stride;
+  for (; x + LANES + 2 <= end; x += LANES) {
+    const int column = how->origin_x + x;
+    const int8 bgr = bgr_of(load_samples(ys, column, how->luma_step, 0),
+                            load_samples(us, column, how->chroma_step, how->shift_x),
+                            load_samples(vs, column, how->chroma_step, how->shift_x), colors);
+    // Each store spills four bytes into pixels that are still to come.
+    global uchar* pixels = to + row_offset + 3 * x;
+    vstore16(as_uchar16(bgr.lo).s01245689acde37bf, 0, pixels);
+    vstore16(as_uchar16(bgr.hi).s01245689acde37bf, 0, pixels + 12);
+  }
+  return x;
+}
+#endif
+
+// A work-item converts ITEM_COLUMNS, a multiple of four, by ITEM_ROWS. Planes may share a buffer.
+kernel void yuv_to_bgr(global const uchar* ys, Layout y_layout, global const uchar* us,
+                       Layout u_layout, global const uchar* vs, Layout v_layout,
+                       global uchar* restrict to, Layout layout, Sampling how, Colors colors) {
+  const Planes planes = {ys + y_layout.offset + how.y_first,
+                         us + u_layout.offset + how.u_first,
+                         vs + v_layout.offset + how.v_first,
+                         y_layout.stride,
+                         u_layout.stride,
+                         v_layout.stride};
+  const int first = get_global_id(0) * ITEM_COLUMNS;
+  const int end = min(first + ITEM_COLUMNS, layout.width);
+  const int rows_per_pass = get_global_size(1) * ITEM_ROWS;
+  for (int top = get_global_id(1) * ITEM_ROWS; top < layout.height; top += rows_per_pass) {
+    for (int y = top; y < min(top + ITEM_ROWS, layout.height); y++) {
+      const int row = row_start(layout, y);
+      for (int x = convert_run(&planes, &how, &colors, first, end, y, to, row); x < end; x++) {
+        vstore3(as_uchar4(convert_pixel(&planes, &how, &colors, x, y)).xyz, x, to + row);
+      }
+    }
+  }
+}
