@@ -1,6 +1,6 @@
 #!/usr/bin/env bash
-# Sets up what is missing, then runs every check and the tests. --full adds the slow suites
-# and other drivers. --driver runs only the tests, on one of those drivers.
+# Sets up what is missing, then runs every check and the tests. --full adds the slow suites,
+# other drivers and a release. --driver runs only the tests, on one of those drivers.
 set -euo pipefail
 
 checkout=$(dirname "$(readlink -f "${BASH_SOURCE[0]}")")
@@ -21,18 +21,19 @@ case $* in
 esac
 
 check_scripts() {
-  shellcheck --external-sources oclvision ./*.sh .ci/run build/*.sh build/setup/*.sh {cli,platform}/*.sh
+  shellcheck --external-sources oclvision ./*.sh .ci/run build/*.sh build/setup/*.sh {cli,platform,examples}/*.sh \
+    cli/src/main/archive/bin/oclvision
 }
 
 check_layout() {
-  find native kernels {cli,examples}/src -type f \( -name '*.h' -o -name '*.cpp' -o -name '*.cl' \) -print0 |
+  find native kernels cli/src examples/java/src -type f \( -name '*.h' -o -name '*.cpp' -o -name '*.cl' \) -print0 |
     xargs -0 clang-format --dry-run --Werror
 }
 
 # Clang cannot read GCC's precompiled header, so it gets compile commands of its own.
 check_native() {
   local headers
-  headers=$(sed -n 's/^OPENCL_HEADERS:[A-Z]*=//p' target/cppbuild/*/CMakeCache.txt)
+  headers=$(sed -n 's/^OPENCL_HEADERS:[A-Z]*=//p' target/cppbuild/linux-x86_64/CMakeCache.txt)
   quietly tidy cmake -S native -B target/tidy -DCMAKE_DISABLE_PRECOMPILE_HEADERS=ON -DOPENCL_HEADERS="$headers"
   find native -name '*.cpp' -print0 |
     xargs -0 -n 1 -P "$(nproc)" clang-tidy --quiet -p target/tidy --extra-arg=-Wno-#pragma-messages 2>&1 |
@@ -41,7 +42,7 @@ check_native() {
 
 check_and_test_java() {
   # Maven would take the launcher's classes as up to date, and Error Prone would never run.
-  rm -rf target/maven-status {cli,examples}/target/maven-status
+  rm -rf target/maven-status cli/target/maven-status
   run_maven "-P$profiles" -Dnative.skip=true verify
 }
 
@@ -77,8 +78,11 @@ check_and_test_java
 say "the launcher"
 cli/test-launcher.sh
 if [[ $profiles == *full ]]; then
-  say "an application that depends on oclvision-platform alone"
-  platform/test-application.sh "$maven" "$java"
+  if ensure_for_tests actionlint actionlint; then
+    say "actionlint"
+    "$tools/actionlint/bin/actionlint"
+  fi
+  platform/test-release.sh
   for driver in pocl7 intel-cpu; do
     if ensure_test_driver "$driver"; then
       say "a short pass on $driver"

@@ -21,7 +21,6 @@
     <module>..</module>
     <module>../platform</module>
     <module>../cli</module>
-    <module>../examples</module>
   </modules>
 
   <properties>
@@ -131,6 +130,7 @@
           <java>
             <includes>
               <include>src/*/java/**/*.java</include>
+              <include>examples/*/src/main/java/**/*.java</include>
             </includes>
             <googleJavaFormat>
               <version>${google-java-format.version}</version>
@@ -232,6 +232,7 @@
               <configLocation>${checkout}/build/checkstyle.xml</configLocation>
               <sourceDirectories>
                 <sourceDirectory>${project.basedir}/src</sourceDirectory>
+                <sourceDirectory>${project.basedir}/examples</sourceDirectory>
               </sourceDirectories>
               <excludes>**/module-info.java</excludes>
               <includeResources>false</includeResources>

@@ -11,7 +11,7 @@
   </parent>
   <artifactId>oclvision-cli</artifactId>
   <name>oclvision command line</name>
-  <description>What ./oclvision runs. Not published.</description>
+  <description>What ./oclvision runs, and an archive of it</description>
 
   <properties>
     <cuda.version>13.1-9.19-${javacpp.version}</cuda.version>
@@ -59,12 +59,6 @@
       <groupId>org.bytedeco</groupId>
       <artifactId>cuda</artifactId>
       <version>${cuda.version}</version>
-    </dependency>
-    <dependency>
-      <groupId>org.bytedeco</groupId>
-      <artifactId>cuda</artifactId>
-      <version>${cuda.version}</version>
-      <classifier>${javacpp.platform}</classifier>
     </dependency>
     <dependency>
       <groupId>info.picocli</groupId>
@@ -166,4 +160,52 @@
       </plugin>
     </plugins>
   </build>
+
+  <profiles>
+    <profile>
+      <!-- There is no CUDA for macOS. -->
+      <id>npp</id>
+      <activation>
+        <os>
+          <family>!mac</family>
+        </os>
+      </activation>
+      <dependencies>
+        <dependency>
+          <groupId>org.bytedeco</groupId>
+          <artifactId>cuda</artifactId>
+          <version>${cuda.version}</version>
+          <classifier>${javacpp.platform}</classifier>
+        </dependency>
+      </dependencies>
+    </profile>
+    <profile>
+      <!-- Packs target/oclvision-VERSION-PLATFORM.tar.gz, which needs only a JRE and a driver. -->
+      <id>archive</id>
+      <build>
+        <plugins>
+          <plugin>
+            <artifactId>maven-assembly-plugin</artifactId>
+            <version>3.7.1</version>
+            <configuration>
+              <descriptors>
+                <descriptor>src/main/archive.xml</descriptor>
+              </descriptors>
+              <finalName>oclvision-${project.version}</finalName>
+              <tarLongFileMode>posix</tarLongFileMode>
+              <attach>false</attach>
+            </configuration>
+            <executions>
+              <execution>
+                <phase>package</phase>
+                <goals>
+                  <goal>single</goal>
+                </goals>
+              </execution>
+            </executions>
+          </plugin>
+        </plugins>
+      </build>
+    </profile>
+  </profiles>
 </project>

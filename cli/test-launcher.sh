@@ -1,8 +1,9 @@
 #!/usr/bin/env bash
 # Runs ./oclvision as people do: through a link, from another folder, under an ASCII locale.
+# An argument names another launcher, such as an archive's.
 set -euo pipefail
 
-launcher=$(readlink -f "$(dirname "$0")/../oclvision")
+launcher=$(readlink -f "${1:-$(dirname "$0")/../oclvision}")
 folder=$(mktemp -d)
 trap 'rm -rf "$folder"' EXIT
 cd "$folder"

@@ -24,12 +24,15 @@ use_pocl() {
 pocl_works() { [[ -d $pocl ]] && (use_pocl && has_device); }
 
 # With lists and archives of its own, apt-get needs no root and leaves the system as it is.
-download_debian_pocl() {
+# Takes a folder, a list of packages and options.
+download_debian_packages() {
   local apt=(apt-get -o "Dir::State::Lists=$1/lists" -o "Dir::Cache=$1" -o "Dir::Cache::Archives=$1/archives"
-    -o Debug::NoLocking=true -o "APT::Sandbox::User=$(id -un)")
+    -o Debug::NoLocking=true -o "APT::Sandbox::User=$(id -un)" "${@:3}")
+  local packages
+  read -r -a packages <<<"$2"
   mkdir -p "$1"/{lists,archives}/partial
   "${apt[@]}" update || true
-  "${apt[@]}" install -y --download-only --reinstall --no-install-recommends pocl-opencl-icd
+  "${apt[@]}" install -y --download-only --reinstall --no-install-recommends "${packages[@]}"
 }
 
 is_installed() { [[ $(dpkg-query -W -f ' ${db:Status-Status}' "$1" 2>/dev/null) == *" installed"* ]]; }
@@ -39,7 +42,7 @@ unpack_debian_pocl() {
   has apt-get && has dpkg-deb || return 1
   say "no OpenCL device was found; unpacking the distribution's PoCL, a CPU device, into $pocl"
   rm -rf "$pocl" "$downloads"
-  quietly install download_debian_pocl "$downloads" || return 1
+  quietly install download_debian_packages "$downloads" pocl-opencl-icd || return 1
   for archive in "$downloads"/archives/*.deb; do
     name=$(dpkg-deb --field "$archive" Package)
     # An upgrade of something installed, such as the C library, must not shadow the system's.

@@ -5,7 +5,7 @@
 class_path_file=$checkout/cli/target/classpath.txt
 build_stamp=$checkout/target/launcher.stamp
 native_sources=(native src/bindings cppbuild.sh pom.xml)
-other_sources=(kernels src/main build/pom.xml {platform,cli,examples}/{pom.xml,src/main})
+other_sources=(kernels src/main build/pom.xml {platform,cli}/{pom.xml,src/main})
 
 require_jdk() {
   local version

@@ -16,6 +16,10 @@ first_installed() {
 package_of() {
   case $1:$2 in
     apt-get:pocl) echo pocl-opencl-icd ;;
+    apt-get:aarch64-linux-gnu-g++) echo g++-aarch64-linux-gnu ;;
+    apt-get:x86_64-w64-mingw32-g++) echo g++-mingw-w64-x86-64-posix ;;
+    apt-get:qemu-aarch64-static) echo qemu-user-static ;;
+    apt-get:wine) echo wine wine64 ;;
     dnf:g++) echo gcc-c++ libstdc++-static ;;
     zypper:g++) echo gcc-c++ ;;
     pacman:g++) echo gcc ;;
@@ -81,6 +85,25 @@ require_programs() {
   install_system_packages "${missing[@]}" && return
   # A compiler from conda-forge would not find the system's C library.
   mapfile -t packages < <(packages_of conda "${missing[@]}")
-  [[ " ${missing[*]} " != *" g++ "* ]] && install_conda_packages "$tools/programs" "${packages[@]}" && return
+  [[ " ${missing[*]} " != *"g++ "* ]] && install_conda_packages "$tools/programs" "${packages[@]}" && return
   fail "cannot go on without: ${missing[*]}"
+}
+
+# The stamp is written last, and holds the folder because conda's files have it built in.
+install_for_tests() {
+  local folder=$tools/$1
+  shift
+  [[ -f $folder/installed && $(<"$folder/installed") == "$folder $*" ]] && return
+  rm -rf "$folder"
+  install_conda_packages "$folder" "$@" || return 1
+  echo "$folder $*" >"$folder/installed"
+}
+
+# Takes a folder's name in .tools/ and conda's packages. Fails without them, which ends a run in CI.
+ensure_for_tests() {
+  exclusively install_for_tests "$@" && return
+  local problem="could not install $1, which takes micromamba, mamba or conda, and conda-forge"
+  [[ ${CI-} != true ]] || fail "$problem"
+  say "$problem; its tests are left out"
+  return 1
 }

@@ -12,24 +12,11 @@ packages_of_driver() {
   esac
 }
 
-# The stamp is written last, and holds the folder because conda's files have it built in.
-install_test_driver() {
-  local folder=$tools/$1 packages
-  read -r -a packages < <(packages_of_driver "$1")
-  [[ -f $folder/installed && $(<"$folder/installed") == "$folder ${packages[*]}" ]] && return
-  [[ $1 == pocl7 ]] || say "$1 comes under Intel's own licence, which is not an open-source one"
-  rm -rf "$folder"
-  install_conda_packages "$folder" "${packages[@]}" || return 1
-  echo "$folder ${packages[*]}" >"$folder/installed"
-}
-
-# Fails if the driver cannot be had, which ends a run in CI.
 ensure_test_driver() {
-  exclusively install_test_driver "$1" && return
-  local problem="could not install $1, which takes micromamba, mamba or conda, and conda-forge"
-  [[ ${CI-} != true ]] || fail "$problem"
-  say "$problem; its tests are left out"
-  return 1
+  local packages
+  read -r -a packages < <(packages_of_driver "$1")
+  [[ $1 == pocl7 || -d $tools/$1 ]] || say "$1 comes under Intel's own licence, which is not an open-source one"
+  ensure_for_tests "$1" "${packages[@]}"
 }
 
 # Runs a command that sees pocl7 or intel-cpu, and no other device.

@@ -9,6 +9,7 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
+import org.oclvision.internal.UserCacheFolder;
 
 /**
  * How to open an {@link Accelerator}. Immutable.
@@ -50,7 +51,7 @@ public final class AcceleratorOptions {
     Optional<String> named = setting("cache");
     return named.isPresent()
         ? named.filter(name -> !name.equalsIgnoreCase("off")).map(Path::of)
-        : userCacheFolder().map(folder -> folder.resolve("oclvision"));
+        : UserCacheFolder.find().map(folder -> folder.resolve("oclvision"));
   }
 
   public long cacheLimitBytes() {
@@ -94,15 +95,6 @@ public final class AcceleratorOptions {
   private static Optional<String> setting(String name) {
     return present(System.getProperty("oclvision." + name))
         .or(() -> present(System.getenv("OCLVISION_" + name.toUpperCase(Locale.ROOT))));
-  }
-
-  /** Empty for an account without a home, whose user.home is "?". */
-  private static Optional<Path> userCacheFolder() {
-    return present(System.getenv("XDG_CACHE_HOME"))
-        .map(Path::of)
-        .filter(Path::isAbsolute)
-        .or(() -> present(System.getProperty("user.home")).map(home -> Path.of(home, ".cache")))
-        .filter(Path::isAbsolute);
   }
 
   private static Optional<String> present(@Nullable String value) {

@@ -1,0 +1,39 @@
+<?xml version="1.0" encoding="UTF-8"?>
+<assembly xmlns="http://maven.apache.org/ASSEMBLY/2.2.0">
+  <id>${javacpp.platform}</id>
+  <formats>
+    <format>tar.gz</format>
+  </formats>
+  <!-- Every mode is given, so that the builder's umask does not show. -->
+  <files>
+    <file>
+      <source>src/main/archive/bin/oclvision</source>
+      <outputDirectory>bin</outputDirectory>
+      <fileMode>0755</fileMode>
+    </file>
+    <file>
+      <source>src/main/archive/bin/oclvision.cmd</source>
+      <outputDirectory>bin</outputDirectory>
+      <fileMode>0644</fileMode>
+      <lineEnding>crlf</lineEnding>
+    </file>
+    <file>
+      <source>src/main/archive/README.txt</source>
+      <fileMode>0644</fileMode>
+    </file>
+    <file>
+      <source>${checkout}/LICENSE</source>
+      <fileMode>0644</fileMode>
+    </file>
+    <file>
+      <source>${checkout}/NOTICE</source>
+      <fileMode>0644</fileMode>
+    </file>
+  </files>
+  <dependencySets>
+    <dependencySet>
+      <outputDirectory>lib</outputDirectory>
+      <fileMode>0644</fileMode>
+    </dependencySet>
+  </dependencySets>
+</assembly>
