@@ -6,8 +6,12 @@ import java.nio.file.FileSystemException;
 import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
 import org.jspecify.annotations.Nullable;
+import org.oclvision.internal.Printable;
 
-/** A file cannot be read, written or understood. The message names the file and the cause. */
+/**
+ * A file cannot be read, written or understood. The message is one line that names the file and the
+ * cause.
+ */
 public class BadFileException extends OclVisionException {
   private static final long serialVersionUID = 1;
 
@@ -16,7 +20,7 @@ public class BadFileException extends OclVisionException {
   }
 
   public BadFileException(Path file, String problem, @Nullable Throwable cause) {
-    super(file + ": " + problem, null, cause);
+    super(Printable.of(file + ": " + problem), null, cause);
   }
 
   public BadFileException(Path file, IOException cause) {

@@ -45,7 +45,7 @@ final class CalibrationEntries {
   /** {@code outerNames} starts with the most telling one. */
   private void read(StorageNode node, List<String> outerNames, int nesting) {
     List<String> names = new ArrayList<>();
-    node.find("camera_name").ifPresent(name -> names.add(name.text()));
+    node.find("camera_name").ifPresent(name -> names.add(name.name()));
     frameOf(node).ifPresent(names::add);
     names.addAll(outerNames);
 
@@ -69,7 +69,7 @@ final class CalibrationEntries {
         .find("header")
         .filter(StorageNode::isMap)
         .flatMap(header -> header.find("frame_id"))
-        .map(StorageNode::text);
+        .map(StorageNode::name);
   }
 
   /** A list of numbers, a list of such lists, or a matrix. */

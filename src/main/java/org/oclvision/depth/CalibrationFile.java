@@ -10,12 +10,14 @@ import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 import org.oclvision.BadFileException;
 import org.oclvision.internal.UserFiles;
+import org.oclvision.internal.UserText;
 import org.oclvision.internal.storage.FileStorage;
 import org.oclvision.internal.storage.StorageNode;
 
 /** The parts of a calibration that one file holds. The formats' readers fill it. */
 final class CalibrationFile {
   private static final int MAX_BYTES = 4 << 20;
+  private static final int MAX_MODES = 1000;
 
   /** The Azure Kinect SDK hands out its JSON as a C string, which people save whole. */
   private static final Pattern TERMINATOR = Pattern.compile("\\x00\\s*+\\z");
@@ -74,7 +76,8 @@ final class CalibrationFile {
     if (RealSenseListing.matches(text)) {
       return () -> RealSenseListing.read(text, this);
     }
-    StorageNode root = FileStorage.parse(path, TERMINATOR.matcher(text).replaceFirst(""));
+    StorageNode root =
+        FileStorage.parse(UserText.of(path, TERMINATOR.matcher(text).replaceFirst("")));
     return AzureKinect.matches(root)
         ? () -> AzureKinect.read(root, this)
         : () -> new CalibrationEntries(this).read(root);
@@ -88,6 +91,9 @@ final class CalibrationFile {
     List<Camera> modes = cameras.computeIfAbsent(role, unused -> new ArrayList<>());
     if (!modes.contains(camera)) {
       modes.add(camera);
+    }
+    if (modes.size() > MAX_MODES) {
+      throw error("it has more than the limit of " + MAX_MODES + " modes of the " + role);
     }
   }
 

@@ -8,7 +8,7 @@ import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import org.oclvision.BadFileException;
 import org.oclvision.hog.HogGeometry.Extent;
-import org.oclvision.internal.UserFiles;
+import org.oclvision.internal.UserText;
 import org.oclvision.internal.storage.FileStorage;
 import org.oclvision.internal.storage.StorageNode;
 
@@ -19,11 +19,14 @@ sealed interface DetectorFile {
 
   /** Tells the formats apart by their contents. */
   static DetectorFile read(Path file) {
-    String text = UserFiles.readText(file, FileStorage.MAX_BYTES);
-    if (!STRUCTURED.matcher(text).find()) {
-      return new Coefficients(file, FloatListFormat.parse(file, text), true);
+    try (UserText text = UserText.open(file, FileStorage.MAX_BYTES)) {
+      return STRUCTURED.matcher(text.start()).find()
+          ? firstIn(file, FileStorage.parse(text))
+          : new Coefficients(file, FloatListFormat.parse(text), true);
     }
-    StorageNode root = FileStorage.parse(file, text);
+  }
+
+  private static DetectorFile firstIn(Path file, StorageNode root) {
     for (String key : root.keys()) {
       StorageNode node = root.get(key);
       if (HogDescriptorFormat.matches(node)) {

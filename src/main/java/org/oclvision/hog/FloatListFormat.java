@@ -6,12 +6,13 @@ import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.DoubleStream;
 import org.oclvision.BadFileException;
+import org.oclvision.internal.UserText;
 import org.oclvision.internal.storage.Words;
 
 /** Numbers between blanks, commas or semicolons, perhaps in brackets, with {@code #} comments. */
 final class FloatListFormat {
-  /** The longest descriptor, and a bias. */
-  private static final int MAX_VALUES = HogGeometry.MAX_DESCRIPTOR_LENGTH + 1;
+  private static final int MAX_VALUES = 500_000;
+  private static final int MAX_LENGTH = 16 << 20;
 
   /** No weight is this large, so a first value that is and that matches the count is the count. */
   private static final int LEAST_COUNT = 32;
@@ -31,7 +32,16 @@ final class FloatListFormat {
 
   private FloatListFormat() {}
 
-  static float[] parse(Path file, String text) {
+  static float[] parse(UserText source) {
+    String text = source.next(MAX_LENGTH + 1);
+    if (text.length() > MAX_LENGTH) {
+      throw new BadFileException(
+          source.file(), "a list of numbers has a limit of " + (MAX_LENGTH >> 20) + " MiB");
+    }
+    return parse(source.file(), text);
+  }
+
+  private static float[] parse(Path file, String text) {
     DoubleStream.Builder found = DoubleStream.builder();
     int count = 0;
     int lineNumber = 0;
@@ -40,6 +50,9 @@ final class FloatListFormat {
     for (Iterator<String> lines = text.lines().iterator(); lines.hasNext(); ) {
       String line = withoutComment(lines.next());
       lineNumber++;
+      if (line.isEmpty()) {
+        continue;
+      }
       if (GAP.matcher(line).find()) {
         throw error(file, lineNumber, "a value is missing between two separators");
       }

@@ -23,8 +23,9 @@ final class HogDescriptorFormat {
       throw node.error("'SVMDetector' is missing: it was saved before setSVMDetector was called");
     }
     try {
+      HogGeometry geometry = geometry(node);
       float[] coefficients = HogModel.toFloats(node.get("SVMDetector").numbers());
-      return HogModel.of(geometry(node), coefficients, levels);
+      return HogModel.of(geometry, coefficients, levels);
     } catch (IllegalArgumentException e) {
       throw node.error(String.valueOf(e.getMessage()));
     }

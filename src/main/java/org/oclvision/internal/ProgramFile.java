@@ -6,6 +6,7 @@ import java.nio.file.Path;
 import java.util.Map;
 import java.util.TreeMap;
 import org.oclvision.BadFileException;
+import org.oclvision.internal.launch.Parameter;
 
 /**
  * One program's binary. docs/runtime.md gives the format.
@@ -61,6 +62,9 @@ record ProgramFile(String target, String options, Map<String, String> signatures
     Map<String, String> signatures = new TreeMap<>();
     for (int kernels = in.readInt(); kernels > 0; kernels--) {
       signatures.put(in.readUTF(), in.readUTF());
+    }
+    if (!signatures.values().stream().allMatch(Parameter::areWellFormed)) {
+      throw new IOException("not a kernel's parameters");
     }
     return signatures;
   }

@@ -1,19 +1,21 @@
 package org.oclvision.internal;
 
 import java.io.BufferedOutputStream;
-import java.io.ByteArrayInputStream;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.OutputStream;
-import java.io.StringWriter;
+import java.nio.ByteBuffer;
+import java.nio.channels.FileChannel;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import org.oclvision.BadFileException;
-import org.snakeyaml.engine.v2.api.YamlUnicodeReader;
 
 /** Reads files within a limit, and writes them whole or not at all. */
 public final class UserFiles {
   static final String PARTIAL_SUFFIX = ".oclvision-part";
+
+  /** A mapping lasts until it is collected, which is too long for a loop over small files. */
+  private static final int LEAST_MAPPED_BYTES = 16 << 20;
 
   /** Produces a file's contents. */
   public interface Contents {
@@ -24,30 +26,85 @@ public final class UserFiles {
 
   /** All the bytes of a file, or of a pipe, that has at most {@code maxBytes}. */
   public static byte[] read(Path file, int maxBytes) {
-    try (InputStream in = Files.newInputStream(file)) {
-      if (Files.size(file) <= maxBytes) {
-        byte[] bytes = in.readNBytes(maxBytes);
-        if (in.read() < 0) {
-          return bytes;
-        }
-      }
+    try (InputStream in = open(file, maxBytes)) {
+      return in.readAllBytes();
     } catch (IOException e) {
       throw new BadFileException(file, e);
     }
-    throw new BadFileException(file, "it is larger than the limit of " + (maxBytes >> 20) + " MiB");
   }
 
-  /** As {@link #read}, decoded as UTF-8, or as UTF-16 or UTF-32 after a byte order mark. */
-  public static String readText(Path file, int maxBytes) {
-    byte[] bytes = read(file, maxBytes);
-    StringWriter text = new StringWriter(bytes.length);
+  /** As {@link #read}, but a large file is mapped: its header can be checked at no cost. */
+  public static ByteBuffer view(Path file, int maxBytes) {
     try {
-      new YamlUnicodeReader(new ByteArrayInputStream(bytes)).transferTo(text);
+      long size = Files.isRegularFile(file) ? Files.size(file) : 0;
+      if (size < LEAST_MAPPED_BYTES || size > maxBytes) {
+        return ByteBuffer.wrap(read(file, maxBytes));
+      }
+      return Uninterrupted.call(
+          () -> {
+            try (FileChannel channel = FileChannel.open(file)) {
+              return channel.map(FileChannel.MapMode.READ_ONLY, 0, size);
+            }
+          });
     } catch (IOException e) {
-      throw new BadFileException(
-          file, "it is not UTF-8 text; it may be compressed, binary or in another encoding", e);
+      throw new BadFileException(file, e);
     }
-    return text.toString();
+  }
+
+  /** As {@link #read}, decoded as {@link UserText} is. */
+  public static String readText(Path file, int maxBytes) {
+    try (UserText text = UserText.open(file, maxBytes)) {
+      return text.next(Integer.MAX_VALUE);
+    }
+  }
+
+  /** A file past the limit is refused at once, and a pipe when it gets there. */
+  static InputStream open(Path file, int maxBytes) {
+    try {
+      requireWithin(file, Files.size(file), maxBytes);
+      return new LimitedStream(file, Files.newInputStream(file), maxBytes);
+    } catch (IOException e) {
+      throw new BadFileException(file, e);
+    }
+  }
+
+  private static void requireWithin(Path file, long bytes, int maxBytes) {
+    if (bytes > maxBytes) {
+      throw new BadFileException(
+          file, "it is larger than the limit of " + (maxBytes >> 20) + " MiB");
+    }
+  }
+
+  private static final class LimitedStream extends InputStream {
+    private final Path file;
+    private final InputStream in;
+    private final int maxBytes;
+    private long count;
+
+    LimitedStream(Path file, InputStream in, int maxBytes) {
+      this.file = file;
+      this.in = in;
+      this.maxBytes = maxBytes;
+    }
+
+    @Override
+    public int read() throws IOException {
+      byte[] one = new byte[1];
+      return read(one, 0, 1) < 0 ? -1 : Byte.toUnsignedInt(one[0]);
+    }
+
+    @Override
+    public int read(byte[] target, int offset, int length) throws IOException {
+      int read = in.read(target, offset, length);
+      count += Math.max(read, 0);
+      requireWithin(file, count, maxBytes);
+      return read;
+    }
+
+    @Override
+    public void close() throws IOException {
+      in.close();
+    }
   }
 
   /** A reader sees the old file or the new one, and a failure leaves the old one as it was. */

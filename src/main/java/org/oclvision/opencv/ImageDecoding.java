@@ -7,6 +7,7 @@ import static org.bytedeco.opencv.global.opencv_imgcodecs.IMAGE_METADATA_EXIF;
 import static org.bytedeco.opencv.global.opencv_imgcodecs.IMREAD_UNCHANGED;
 import static org.bytedeco.opencv.global.opencv_imgcodecs.imdecodeWithMetadata;
 
+import java.nio.ByteBuffer;
 import java.nio.file.Path;
 import java.util.Arrays;
 import java.util.regex.Pattern;
@@ -25,7 +26,7 @@ final class ImageDecoding {
   static final String CUT_OFF = "the file is cut off";
   static final String TOO_LARGE = "the image is past the limit of 2^30 pixels and 2^20 a side";
 
-  private enum Signature {
+  enum Signature {
     JPEG("\\xff\\xd8\\xff", true),
     PNG("\\x89PNG\\r\\n\\x1a\\n", true),
     TIFF("II[*+]\\x00|MM\\x00[*+]", true),
@@ -51,8 +52,9 @@ final class ImageDecoding {
 
   private ImageDecoding() {}
 
-  static Mat decode(Path file, byte[] bytes) {
-    Signature format = identify(file, bytes);
+  static Mat decode(Path file, ByteBuffer contents) {
+    Signature format = checkHeader(file, contents);
+    byte[] bytes = arrayOf(contents);
     if (format == Signature.JPEG && JpegCheck.hasHarmlessFlaws(file, bytes)) {
       return upright(JpegCheck.decodeQuietly(file, bytes), JpegCheck.exif(bytes));
     }
@@ -79,11 +81,37 @@ final class ImageDecoding {
     return format == Signature.TIFF ? image : upright(image, exif(kinds, metadata));
   }
 
-  private static Signature identify(Path file, byte[] bytes) {
-    if (bytes.length == 0) {
+  /** OpenCV checks the other formats' sizes itself. */
+  static Signature checkHeader(Path file, ByteBuffer contents) {
+    Signature format = identify(file, contents);
+    DeclaredSize size =
+        switch (format) {
+          case JPEG -> JpegCheck.declaredSize(file, contents);
+          case PNG -> PngChunks.declaredSize(contents);
+          case TIFF -> TiffTags.declaredSize(contents);
+          case GIF -> DeclaredSize.ofGif(contents);
+          case BMP -> DeclaredSize.ofBmp(contents);
+          default -> DeclaredSize.UNKNOWN;
+        };
+    size.requireWithinLimits(file);
+    return format;
+  }
+
+  @SuppressWarnings("ByteBufferBackingArray") // UserFiles.view wraps whole arrays.
+  private static byte[] arrayOf(ByteBuffer contents) {
+    if (contents.hasArray()) {
+      return contents.array();
+    }
+    byte[] bytes = new byte[contents.limit()];
+    contents.get(0, bytes);
+    return bytes;
+  }
+
+  private static Signature identify(Path file, ByteBuffer contents) {
+    if (contents.limit() == 0) {
       throw new BadFileException(file, "the file is empty");
     }
-    String start = new String(bytes, 0, Math.min(bytes.length, 16), ISO_8859_1);
+    String start = ISO_8859_1.decode(contents.slice(0, Math.min(contents.limit(), 16))).toString();
     Signature format =
         Arrays.stream(Signature.values())
             .filter(signature -> signature.start.matcher(start).lookingAt())

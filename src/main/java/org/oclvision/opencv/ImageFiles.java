@@ -75,7 +75,7 @@ public final class ImageFiles {
   }
 
   private static Mat decode(Path file) {
-    return ImageDecoding.decode(file, UserFiles.read(file, MAX_FILE_BYTES));
+    return ImageDecoding.decode(file, UserFiles.view(file, MAX_FILE_BYTES));
   }
 
   /** On the heap, the collector sees how large the images of a long loop are. */

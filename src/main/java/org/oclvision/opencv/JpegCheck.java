@@ -10,6 +10,7 @@ import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
+import java.util.Set;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.IntStream;
@@ -27,9 +28,36 @@ final class JpegCheck {
       Pattern.compile("(\\d+) extraneous bytes before marker 0xd[0-9]");
   // Many webcams leave a few bytes after the last block. More mean that the decoder lost its way.
   private static final int MAX_STRAY_BYTES = 16;
+  // Huffman's code takes a bit or more for each block of 8x8, which sampling may stretch fourfold.
+  private static final long MAX_PIXELS_PER_BYTE = 8 * 64 * 4;
+  private static final int FIRST_ARITHMETIC_FRAME = 0xc9;
+  // Among the markers that start a frame, but do not.
+  private static final Set<Integer> TABLE_MARKERS = Set.of(0xc4, 0xc8, 0xcc);
   private static final byte[] EXIF = "Exif\0\0".getBytes(ISO_8859_1);
 
   private JpegCheck() {}
+
+  /** From the frame header. Like libjpeg, it passes over stray bytes between segments. */
+  static DeclaredSize declaredSize(Path file, ByteBuffer jpeg) {
+    for (int at = 2; at + 10 <= jpeg.limit(); ) {
+      int marker = jpeg.get(at) == (byte) 0xff ? Byte.toUnsignedInt(jpeg.get(at + 1)) : 0;
+      if (marker >= 0xc0 && marker <= 0xcf && !TABLE_MARKERS.contains(marker)) {
+        DeclaredSize size =
+            new DeclaredSize(
+                jpeg.getChar(at + 7), jpeg.getChar(at + 5), jpeg.get(at + 9) == 1 ? 1 : 3);
+        size.requireWithinLimits(file);
+        // A decoder would make up all that is missing, which takes gigabytes and many seconds.
+        if (marker < FIRST_ARITHMETIC_FRAME
+            && size.width() * size.height() > MAX_PIXELS_PER_BYTE * jpeg.limit()) {
+          throw new BadFileException(file, ImageDecoding.CUT_OFF);
+        }
+        return size;
+      }
+      boolean hasLength = marker > 1 && marker != 0xff && (marker < 0xd0 || marker > 0xd9);
+      at += hasLength ? 2 + jpeg.getChar(at + 2) : 1;
+    }
+    return DeclaredSize.UNKNOWN;
+  }
 
   /** Throws if pixels are missing or wrong. */
   static boolean hasHarmlessFlaws(Path file, byte[] jpeg) {
@@ -38,9 +66,6 @@ final class JpegCheck {
     reader.addIIOReadWarningListener((source, warning) -> warnings.add(warning));
     boolean decoded = true;
     try {
-      if ((long) reader.getWidth(0) * reader.getHeight(0) > 1 << 30) {
-        throw new BadFileException(file, ImageDecoding.TOO_LARGE);
-      }
       // The last row takes all the data to reach, and no memory to keep.
       ImageReadParam lastPixel = reader.getDefaultReadParam();
       lastPixel.setSourceRegion(new Rectangle(0, reader.getHeight(0) - 1, 1, 1));

@@ -14,9 +14,30 @@ final class PngChunks {
   private static final int SIGNATURE_BYTES = 8;
   // A length, a name and a checksum.
   private static final int FRAME_BYTES = 12;
+  private static final byte GREY = 0;
+  private static final byte GREY_AND_ALPHA = 4;
+  private static final byte COLOUR_AND_ALPHA = 6;
   private static final Set<String> NEEDED = Set.of("IHDR", "PLTE", "tRNS", "eXIf", "IDAT", "IEND");
 
   private PngChunks() {}
+
+  /** From IHDR, which comes first. */
+  static DeclaredSize declaredSize(ByteBuffer png) {
+    int start = SIGNATURE_BYTES + 8;
+    if (png.limit() < start + 10) {
+      return DeclaredSize.UNKNOWN;
+    }
+    int channels =
+        switch (png.get(start + 9)) {
+          case GREY -> 1;
+          case GREY_AND_ALPHA, COLOUR_AND_ALPHA -> 4;
+          default -> 3;
+        };
+    return new DeclaredSize(
+        Integer.toUnsignedLong(png.getInt(start)),
+        Integer.toUnsignedLong(png.getInt(start + 4)),
+        png.get(start + 8) == Short.SIZE ? 2L * channels : channels);
+  }
 
   static byte[] essential(Path file, byte[] png) {
     ByteBuffer bytes = ByteBuffer.wrap(png);

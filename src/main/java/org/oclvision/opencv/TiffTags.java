@@ -3,8 +3,8 @@ package org.oclvision.opencv;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
 import java.nio.file.Path;
-import java.util.Arrays;
 import java.util.Objects;
+import java.util.PrimitiveIterator;
 import java.util.SortedMap;
 import java.util.TreeMap;
 import java.util.stream.LongStream;
@@ -12,6 +12,9 @@ import org.oclvision.BadFileException;
 
 /** The first directory of a TIFF file or an EXIF block, which have one layout. */
 final class TiffTags {
+  private static final int WIDTH = 256;
+  private static final int HEIGHT = 257;
+  private static final int BITS_PER_SAMPLE = 258;
   private static final int PHOTOMETRIC = 262;
   private static final int STRIP_OFFSETS = 273;
   private static final int ORIENTATION = 274;
@@ -55,10 +58,27 @@ final class TiffTags {
     }
   }
 
+  static DeclaredSize declaredSize(ByteBuffer tiff) {
+    if (isBig(tiff)) {
+      return DeclaredSize.UNKNOWN;
+    }
+    try {
+      TiffTags tags = new TiffTags(tiff.duplicate());
+      long samples = Math.min(tags.first(SAMPLES_PER_PIXEL), 4);
+      return new DeclaredSize(
+          tags.first(WIDTH), tags.first(HEIGHT), samples * tags.first(BITS_PER_SAMPLE) / Byte.SIZE);
+    } catch (IndexOutOfBoundsException e) {
+      return DeclaredSize.UNKNOWN;
+    }
+  }
+
+  private static boolean isBig(ByteBuffer tiff) {
+    return tiff.get(2) == '+' || tiff.get(3) == '+';
+  }
+
   /** Checks that all pixels are there, and drops the private tags that libtiff warns about. */
   static byte[] forReading(Path file, byte[] tiff) {
-    boolean bigTiff = tiff[2] == '+' || tiff[3] == '+';
-    if (bigTiff) {
+    if (isBig(ByteBuffer.wrap(tiff))) {
       return tiff;
     }
     try {
@@ -79,22 +99,22 @@ final class TiffTags {
   }
 
   private void checkRanges(int offsetsTag, int lengthsTag) {
-    long[] offsets = values(offsetsTag);
-    long[] lengths = values(lengthsTag);
-    for (int i = 0; i < Math.min(offsets.length, lengths.length); i++) {
-      Objects.checkFromIndexSize(offsets[i], lengths[i], bytes.limit());
+    PrimitiveIterator.OfLong offsets = values(offsetsTag).iterator();
+    PrimitiveIterator.OfLong lengths = values(lengthsTag).iterator();
+    while (offsets.hasNext() && lengths.hasNext()) {
+      Objects.checkFromIndexSize(offsets.nextLong(), lengths.nextLong(), bytes.limit());
     }
   }
 
   private long first(int tag) {
-    return Arrays.stream(values(tag)).findFirst().orElse(0);
+    return values(tag).findFirst().orElse(0);
   }
 
   /** Empty for a tag that is absent or does not hold whole numbers. */
-  private long[] values(int tag) {
+  private LongStream values(int tag) {
     ByteBuffer entry = entries.get(tag);
     if (entry == null || (entry.getShort(2) != SHORT && entry.getShort(2) != LONG)) {
-      return new long[0];
+      return LongStream.empty();
     }
     int size = entry.getShort(2) == SHORT ? Short.BYTES : Integer.BYTES;
     long count = Integer.toUnsignedLong(entry.getInt(4));
@@ -104,8 +124,7 @@ final class TiffTags {
     Objects.checkFromIndexSize(start, count * size, store.limit());
     return LongStream.range(0, count)
         .mapToInt(i -> start + (int) i * size)
-        .mapToLong(at -> size == 2 ? store.getChar(at) : Integer.toUnsignedLong(store.getInt(at)))
-        .toArray();
+        .mapToLong(at -> size == 2 ? store.getChar(at) : Integer.toUnsignedLong(store.getInt(at)));
   }
 
   /** The file with a new directory at its end, so that no offset moves. */

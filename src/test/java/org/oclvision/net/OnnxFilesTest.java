@@ -99,9 +99,7 @@ public class OnnxFilesTest {
             net.input(X, List.of(1)),
             net.node("ConstantOfShape", net.integers(20_000, 20_000)));
     TextFiles.assertRefused(
-        net.write(List.of(sum)).weights(),
-        NetworkModel::readOnnx,
-        "the limit is 33554432 elements");
+        net.write(List.of(sum)).weights(), NetworkModel::readOnnx, "the limit of 64 MiB");
   }
 
   @Test

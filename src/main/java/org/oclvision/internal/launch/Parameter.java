@@ -4,6 +4,7 @@ import java.util.Arrays;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
+import java.util.regex.Pattern;
 import org.bytedeco.opencl.global.OpenCL;
 import org.oclvision.ElementType;
 
@@ -20,6 +21,9 @@ public record Parameter(
   private static final Set<String> OPAQUE_TYPES =
       Set.of("sampler_t", "queue_t", "Layout", "TensorShape");
 
+  private static final Pattern LINE =
+      Pattern.compile("(\\d{1,9}\t){2}\\d{1,18}\t[^\t]*+\t[^\t]*+(\t[^\t]*+\t\\d{1,9})?");
+
   /** What sort of argument a parameter takes. */
   public enum Kind {
     VALUE,
@@ -28,8 +32,13 @@ public record Parameter(
     IMAGE
   }
 
+  /** Whether lines from a file can be parsed. */
+  public static boolean areWellFormed(String lines) {
+    return lines.lines().allMatch(LINE.asMatchPredicate());
+  }
+
   /** Reads a kernel's lines from {@link Signatures}. */
-  static List<Parameter> parseAll(String lines) {
+  public static List<Parameter> parseAll(String lines) {
     return lines.lines().map(Parameter::parse).toList();
   }
 

@@ -3,7 +3,7 @@ package org.oclvision.internal.storage;
 import java.nio.file.Path;
 import java.util.regex.Pattern;
 import org.oclvision.BadFileException;
-import org.oclvision.internal.UserFiles;
+import org.oclvision.internal.UserText;
 
 /** Turns a YAML, XML or JSON file, whatever its name, into a tree of {@link StorageNode}s. */
 public final class FileStorage {
@@ -21,19 +21,21 @@ public final class FileStorage {
    * @throws BadFileException if it cannot be read, is malformed or is past a limit
    */
   public static StorageNode read(Path file) {
-    return parse(file, UserFiles.readText(file, MAX_BYTES));
+    try (UserText text = UserText.open(file, MAX_BYTES)) {
+      return parse(text);
+    }
   }
 
-  /** As {@link #read}, for text that was already read from the file. */
-  public static StorageNode parse(Path file, String text) {
-    TreeLimits limits = new TreeLimits(file);
+  /** As {@link #read}, for a file that is open. */
+  public static StorageNode parse(UserText text) {
+    TreeLimits limits = new TreeLimits(text.file());
     Object root =
-        XML_START.matcher(text).lookingAt()
-            ? XmlTree.parse(file, text, limits)
-            : JSON_START.matcher(text).lookingAt()
-                ? JsonTree.parse(file, text, limits)
-                : YamlTree.parse(file, text, limits);
-    StorageNode node = new StorageNode(file, "", root);
+        XML_START.matcher(text.start()).lookingAt()
+            ? XmlTree.parse(text, limits)
+            : JSON_START.matcher(text.start()).lookingAt()
+                ? JsonTree.parse(text, limits)
+                : YamlTree.parse(text, limits);
+    StorageNode node = new StorageNode(text.file(), () -> "", root);
     if (!node.isMap()) {
       throw root.equals("") ? node.error("it is empty") : node.expected("named entries");
     }

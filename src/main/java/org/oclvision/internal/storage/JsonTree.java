@@ -4,12 +4,12 @@ import com.google.gson.Strictness;
 import com.google.gson.stream.JsonReader;
 import com.google.gson.stream.JsonToken;
 import java.io.IOException;
-import java.io.StringReader;
 import java.nio.file.Path;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import org.oclvision.BadFileException;
+import org.oclvision.internal.UserText;
 
 /** Builds a {@link StorageNode}'s value from JSON, whose tabs the YAML library refuses. */
 final class JsonTree {
@@ -17,20 +17,20 @@ final class JsonTree {
   private final JsonReader reader;
   private final TreeLimits limits;
 
-  private JsonTree(Path file, String text, TreeLimits limits) {
-    this.file = file;
-    this.reader = new JsonReader(new StringReader(text));
+  private JsonTree(UserText text, TreeLimits limits) {
+    this.file = text.file();
+    this.reader = new JsonReader(text);
     this.limits = limits;
     // OpenCV writes comments, and Python prints single quotes.
     reader.setStrictness(Strictness.LENIENT);
   }
 
-  static Object parse(Path file, String text, TreeLimits limits) {
+  static Object parse(UserText text, TreeLimits limits) {
     try {
-      return new JsonTree(file, text, limits).document();
+      return new JsonTree(text, limits).document();
     } catch (IOException e) {
       String problem = String.valueOf(e.getMessage()).lines().findFirst().orElse("");
-      throw new BadFileException(file, "malformed JSON: " + problem, e);
+      throw new BadFileException(text.file(), "malformed JSON: " + problem, e);
     }
   }
 
@@ -60,7 +60,7 @@ final class JsonTree {
     Map<String, Object> map = new LinkedHashMap<>();
     reader.beginObject();
     while (reader.hasNext()) {
-      String key = reader.nextName();
+      String key = limits.checkedKey(reader.nextName());
       if (map.put(key, value(depth + 1)) != null) {
         throw new BadFileException(file, Words.quote(key) + " appears twice");
       }

@@ -5,6 +5,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.function.Supplier;
 import org.oclvision.BadFileException;
 
 /**
@@ -40,12 +41,14 @@ public final class StorageNode {
   }
 
   private final Path file;
-  private final String path;
+
+  /** Only an error needs it. */
+  private final Supplier<String> path;
 
   /** A Map, a List, or a String. A list of numbers is one blank-separated String, to stay small. */
   private final Object value;
 
-  StorageNode(Path file, String path, Object value) {
+  StorageNode(Path file, Supplier<String> path, Object value) {
     this.file = file;
     this.path = path;
     this.value = value;
@@ -72,7 +75,7 @@ public final class StorageNode {
 
   /** This map's entry, if it exists. */
   public Optional<StorageNode> find(String key) {
-    String childPath = path.isEmpty() ? key : path + "." + key;
+    Supplier<String> childPath = () -> after(".", key);
     return Optional.ofNullable(map().get(key)).map(v -> new StorageNode(file, childPath, v));
   }
 
@@ -100,6 +103,11 @@ public final class StorageNode {
       return text;
     }
     throw expected("a single value");
+  }
+
+  /** As {@link #text()}, for what names something and so is no longer than a key. */
+  public String name() {
+    return new TreeLimits(file).checkedKey(text());
   }
 
   /** A single finite number. */
@@ -163,7 +171,12 @@ public final class StorageNode {
 
   /** An exception, for the caller to throw, that names the file and this node. */
   public BadFileException error(String problem) {
-    return new BadFileException(file, path.isEmpty() ? problem : path + ": " + problem);
+    return new BadFileException(file, after(": ", problem));
+  }
+
+  private String after(String separator, String text) {
+    String own = path.get();
+    return own.isEmpty() ? text : own + separator + text;
   }
 
   private Map<?, ?> map() {
@@ -174,7 +187,7 @@ public final class StorageNode {
   }
 
   private StorageNode item(int index, Object item) {
-    return new StorageNode(file, path + "[" + index + "]", item);
+    return new StorageNode(file, () -> path.get() + "[" + index + "]", item);
   }
 
   BadFileException expected(String wanted) {

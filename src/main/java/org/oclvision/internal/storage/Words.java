@@ -2,6 +2,7 @@ package org.oclvision.internal.storage;
 
 import java.util.NoSuchElementException;
 import java.util.regex.Pattern;
+import org.oclvision.internal.Printable;
 
 /** Steps through blank-separated text, which is how long lists of numbers are kept. */
 public final class Words {
@@ -28,9 +29,7 @@ public final class Words {
   /** A file's text, made short and printable for a message. */
   public static String quote(String text) {
     String start = text.length() > MAX_QUOTED ? text.substring(0, MAX_QUOTED) + "..." : text;
-    return "'"
-        + INVISIBLE.matcher(start).replaceAll(c -> "<U+%04X>".formatted(c.group().codePointAt(0)))
-        + "'";
+    return "'" + Printable.spellingOut(INVISIBLE, start) + "'";
   }
 
   static int count(String text) {

@@ -1,7 +1,5 @@
 package org.oclvision.internal.storage;
 
-import java.io.StringReader;
-import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -11,11 +9,13 @@ import javax.xml.stream.XMLStreamConstants;
 import javax.xml.stream.XMLStreamException;
 import javax.xml.stream.XMLStreamReader;
 import org.oclvision.BadFileException;
+import org.oclvision.internal.UserText;
 
 /** Builds a {@link StorageNode}'s value from XML: named children, {@code <_>} items, or text. */
 final class XmlTree {
   private static final String ROOT = "opencv_storage";
   private static final String ITEM = "_";
+  private static final String NO_DOCTYPE = "a DOCTYPE is not allowed";
 
   private final XMLStreamReader reader;
   private final TreeLimits limits;
@@ -25,19 +25,23 @@ final class XmlTree {
     this.limits = limits;
   }
 
-  static Object parse(Path file, String text, TreeLimits limits) {
+  static Object parse(UserText text, TreeLimits limits) {
+    // The JDK's parser prints to standard error, or throws what it likes, while it skips one.
+    if (text.start().contains("<!DOCTYPE")) {
+      throw new BadFileException(text.file(), NO_DOCTYPE);
+    }
+    text.replaceStart(text.start().stripLeading());
     XMLInputFactory factory = XMLInputFactory.newDefaultFactory();
     factory.setProperty(XMLInputFactory.SUPPORT_DTD, false);
     factory.setProperty(XMLInputFactory.IS_SUPPORTING_EXTERNAL_ENTITIES, false);
     try {
-      StringReader source = new StringReader(text.stripLeading());
-      return new XmlTree(factory.createXMLStreamReader(source), limits).document();
+      return new XmlTree(factory.createXMLStreamReader(text), limits).document();
     } catch (XMLStreamException e) {
       // The JDK's message starts with a line that repeats the position.
       String problem = String.valueOf(e.getMessage()).replaceFirst("(?s).*?Message: ", "");
       String where =
           e.getLocation() == null ? "" : "line " + e.getLocation().getLineNumber() + ": ";
-      throw new BadFileException(file, where + "malformed XML: " + problem, e);
+      throw new BadFileException(text.file(), where + "malformed XML: " + problem, e);
     }
   }
 
@@ -46,7 +50,7 @@ final class XmlTree {
     while (reader.hasNext()) {
       int event = reader.next();
       if (event == XMLStreamConstants.DTD) {
-        throw limits.error(line(), "a DOCTYPE is not allowed");
+        throw limits.error(line(), NO_DOCTYPE);
       }
       if (event == XMLStreamConstants.START_ELEMENT) {
         if (!reader.getLocalName().equals(ROOT)) {

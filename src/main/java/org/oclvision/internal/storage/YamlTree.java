@@ -1,60 +1,41 @@
 package org.oclvision.internal.storage;
 
-import java.nio.file.Path;
 import java.util.HashMap;
-import java.util.Iterator;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.regex.Pattern;
-import org.oclvision.BadFileException;
-import org.snakeyaml.engine.v2.api.LoadSettings;
-import org.snakeyaml.engine.v2.api.lowlevel.Parse;
+import org.oclvision.internal.UserText;
 import org.snakeyaml.engine.v2.common.Anchor;
 import org.snakeyaml.engine.v2.events.AliasEvent;
 import org.snakeyaml.engine.v2.events.Event;
 import org.snakeyaml.engine.v2.events.MappingStartEvent;
 import org.snakeyaml.engine.v2.events.NodeEvent;
 import org.snakeyaml.engine.v2.events.ScalarEvent;
+import org.snakeyaml.engine.v2.events.StreamEndEvent;
 import org.snakeyaml.engine.v2.exceptions.Mark;
-import org.snakeyaml.engine.v2.exceptions.MarkedYamlEngineException;
-import org.snakeyaml.engine.v2.exceptions.YamlEngineException;
 
 /**
  * Builds a {@link StorageNode}'s value from YAML events. The library's own tree would take hundreds
  * of bytes for each of a detector's millions of numbers.
  */
 final class YamlTree {
-  /** OpenCV's {@code %YAML:1.0} is not YAML. */
-  private static final Pattern VERSION_LINE = Pattern.compile("(?m)^%YAML[: ].*");
-
-  private final Iterator<Event> events;
+  private final YamlEvents events;
   private final TreeLimits limits;
   private final Map<Anchor, Object> anchors = new HashMap<>();
 
-  private YamlTree(String text, TreeLimits limits) {
-    LoadSettings settings = LoadSettings.builder().setCodePointLimit(FileStorage.MAX_BYTES).build();
-    String yaml = VERSION_LINE.matcher(text).replaceFirst("");
-    this.events = new Parse(settings).parseString(yaml).iterator();
+  private YamlTree(UserText text, TreeLimits limits) {
+    this.events = new YamlEvents(text);
     this.limits = limits;
   }
 
-  static Object parse(Path file, String text, TreeLimits limits) {
-    try {
-      return new YamlTree(text, limits).documents();
-    } catch (MarkedYamlEngineException e) {
-      int line = e.getProblemMark().map(Mark::getLine).orElse(0) + 1;
-      throw limits.error(line, "malformed YAML: " + e.getProblem());
-    } catch (YamlEngineException e) {
-      throw new BadFileException(file, "malformed YAML: " + e.getMessage(), e);
-    }
+  static Object parse(UserText text, TreeLimits limits) {
+    return new YamlTree(text, limits).documents();
   }
 
   /** Appending to a FileStorage starts a new document, whose entries join the earlier ones. */
   private Object documents() {
     Map<String, Object> entries = new LinkedHashMap<>();
-    while (events.hasNext()) {
-      Event event = events.next();
+    for (Event event = events.next(); !(event instanceof StreamEndEvent); event = events.next()) {
       if (event instanceof MappingStartEvent start) {
         readMap(start, entries, 0);
       } else if (event instanceof NodeEvent) {
@@ -74,6 +55,7 @@ final class YamlTree {
       if (target == null) {
         throw limits.error(line(event), "the alias *" + alias.getAlias() + " has no anchor");
       }
+      limits.countRepeated(target, depth);
       return target;
     }
     Object value;

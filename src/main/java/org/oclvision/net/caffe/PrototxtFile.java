@@ -6,10 +6,12 @@ import com.google.protobuf.TextFormatParseInfoTree;
 import com.google.protobuf.TextFormatParseLocation;
 import java.nio.file.Path;
 import java.util.ArrayList;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.NavigableMap;
 import java.util.Optional;
+import java.util.Set;
 import java.util.TreeMap;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
@@ -21,7 +23,7 @@ import org.oclvision.net.schema.Prototxt;
 
 /** A parsed .prototxt, whose layers are all in the current format. */
 final class PrototxtFile {
-  private static final int MAX_BYTES = 16 << 20;
+  private static final int MAX_BYTES = 4 << 20;
   private static final int MAX_MESSAGE = 200;
 
   /** The parser reads on past unknown fields, and lists them like this when it has finished. */
@@ -34,10 +36,12 @@ final class PrototxtFile {
   private final Prototxt.Net.Builder net = Prototxt.Net.newBuilder();
   private final List<Prototxt.Layer> layers = new ArrayList<>();
   private final Map<Integer, String> unknownFields = new TreeMap<>();
+  private final Set<String> stages;
 
   PrototxtFile(Path file) {
-    String text = String.join("\n", UserFiles.readText(file, MAX_BYTES).lines().toList());
+    String text = UserFiles.readText(file, MAX_BYTES).replace("\r\n", "\n").replace('\r', '\n');
     ModelFiles.refuseStandIn(file, text);
+    PrototxtLimits.check(file, text);
     TextFormatParseInfoTree.Builder places = TextFormatParseInfoTree.builder();
     try {
       TextFormat.Parser.newBuilder()
@@ -52,6 +56,7 @@ final class PrototxtFile {
     if (net.getLayerCount() > 0 && net.getLayersCount() > 0) {
       throw new BadFileException(file, "it mixes \"layer\" with the older \"layers\"");
     }
+    stages = new HashSet<>(net.getState().getStageList());
     layers.addAll(net.getLayerList());
     net.getLayersList().forEach(layer -> layers.add(upgrade(layer)));
   }
@@ -127,7 +132,7 @@ final class PrototxtFile {
     return (!rule.hasPhase() || rule.getPhase() == Prototxt.Phase.TEST)
         && (!rule.hasMinLevel() || state.getLevel() >= rule.getMinLevel())
         && (!rule.hasMaxLevel() || state.getLevel() <= rule.getMaxLevel())
-        && state.getStageList().containsAll(rule.getStageList())
-        && rule.getNotStageList().stream().noneMatch(state.getStageList()::contains);
+        && stages.containsAll(rule.getStageList())
+        && rule.getNotStageList().stream().noneMatch(stages::contains);
   }
 }

@@ -20,7 +20,7 @@ final class SsdLayers {
   private static final int CORNERS = 4;
   private static final float DEFAULT_VARIANCE = 0.1f;
   private static final double SAME_RATIO = 1e-6;
-  private static final int MAX_RATIOS = 1000;
+  private static final int MAX_PRIORS_PER_CELL = 256;
 
   private SsdLayers() {}
 
@@ -63,7 +63,7 @@ final class SsdLayers {
           Shape shape = Shape.of(1, 2, (long) map.count(2, 4) * sizes.size() * CORNERS);
           return Value.of(
               Constant.generate(
-                  Constant.computable(shape, 0),
+                  shape,
                   i -> {
                     if (i >= shape.size(2)) {
                       return variances.get(i % variances.size());
@@ -90,8 +90,8 @@ final class SsdLayers {
         given.getMaxSizeCount() == 0 || given.getMaxSizeCount() == given.getMinSizeCount(),
         "it needs one max_size for each min_size, or none");
     require(
-        Math.max(given.getAspectRatioCount(), given.getMinSizeCount()) <= MAX_RATIOS,
-        "it has more than " + MAX_RATIOS + " sizes or aspect ratios");
+        (given.getAspectRatioCount() + 1L) * given.getMinSizeCount() <= MAX_PRIORS_PER_CELL,
+        "its sizes times its aspect ratios pass the limit of " + MAX_PRIORS_PER_CELL);
     List<Double> ratios = new ArrayList<>(List.of(1.0));
     for (float ratio : given.getAspectRatioList()) {
       require(ratio > 0, "its aspect ratios must be positive");

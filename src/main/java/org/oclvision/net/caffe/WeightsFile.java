@@ -30,7 +30,7 @@ public final class WeightsFile implements Weights {
     this.file = file;
     Caffemodel.Net.Builder net = Caffemodel.Net.newBuilder();
     try {
-      net.mergeFrom(ModelFiles.open(file));
+      net.mergeFrom(ModelFiles.open(file, Caffemodel.Net.getDescriptor()));
     } catch (IOException e) {
       damaged = true;
     }
@@ -41,7 +41,8 @@ public final class WeightsFile implements Weights {
   /** Reads a .binaryproto, which is one blob. */
   public static Constant readBlob(Path file) {
     try {
-      Caffemodel.Blob blob = Caffemodel.Blob.parseFrom(ModelFiles.open(file));
+      Caffemodel.Blob blob =
+          Caffemodel.Blob.parseFrom(ModelFiles.open(file, Caffemodel.Blob.getDescriptor()));
       LayerException.require(shapeOf(blob).count() > 0, "it holds no blob");
       return decode(blob);
     } catch (IOException e) {

@@ -15,9 +15,6 @@ import org.jspecify.annotations.Nullable;
 public final class Constant implements Operation {
   private static final int HASHED_ELEMENTS = 16;
 
-  /** A few bytes of a file must not be able to fill the heap. */
-  private static final int MAX_COMPUTED = 1 << 25;
-
   private final Shape shape;
   private final float @Nullable [] floats;
   private final long @Nullable [] integers;
@@ -39,25 +36,13 @@ public final class Constant implements Operation {
     return new Constant(shape, null, values, values.length);
   }
 
-  /** Checks the shape of a constant that is about to be computed from so many elements. */
-  public static Shape computable(Shape shape, int sourceCount) {
-    if (shape.count() > Math.max(sourceCount, MAX_COMPUTED)) {
-      throw LayerException.size(
-          "it would make a constant of "
-              + shape
-              + ", and the limit is "
-              + MAX_COMPUTED
-              + " elements");
-    }
-    return shape;
-  }
-
   public static Constant scalar(double value) {
     return of(Shape.of(), (float) value);
   }
 
   /** Floats, from each one's position. */
   public static Constant generate(Shape shape, IntToDoubleFunction element) {
+    ConstantBudget.spend(shape, Float.BYTES);
     float[] values = new float[shape.count()];
     for (int i = 0; i < values.length; i++) {
       values[i] = (float) element.applyAsDouble(i);
@@ -67,6 +52,7 @@ public final class Constant implements Operation {
 
   /** Whole numbers, from each one's position. */
   public static Constant generateIntegers(Shape shape, IntToLongFunction element) {
+    ConstantBudget.spend(shape, Long.BYTES);
     long[] values = new long[shape.count()];
     Arrays.setAll(values, element);
     return ofIntegers(shape, values);
@@ -111,7 +97,6 @@ public final class Constant implements Operation {
 
   /** {@code source} maps each position of the result to one of this constant. */
   public Constant take(Shape target, IntUnaryOperator source) {
-    computable(target, count());
     return isWhole()
         ? generateIntegers(target, i -> getLong(source.applyAsInt(i)))
         : generate(target, i -> get(source.applyAsInt(i)));
@@ -119,16 +104,18 @@ public final class Constant implements Operation {
 
   /** Joins constants along an axis of the result. */
   static Constant concat(Shape target, int axis, List<Constant> parts) {
-    computable(target, 0);
     boolean whole = parts.stream().allMatch(Constant::isWhole);
+    ConstantBudget.spend(target, whole ? Long.BYTES : Float.BYTES);
     Object joined = whole ? new long[target.count()] : new float[target.count()];
-    int next = 0;
-    for (int outer = 0; outer < target.count(0, axis); outer++) {
-      for (Constant part : parts) {
-        int run = part.shape.count(axis, target.rank());
-        System.arraycopy(whole ? part.longs() : part.floats(), outer * run, joined, next, run);
-        next += run;
+    int rowLength = target.count(axis, target.rank());
+    int start = 0;
+    for (Constant part : parts) {
+      Object source = whole ? part.longs() : part.floats();
+      int run = part.shape.count(axis, target.rank());
+      for (int from = 0, to = start; from < part.count(); from += run, to += rowLength) {
+        System.arraycopy(source, from, joined, to, run);
       }
+      start += run;
     }
     return whole ? ofIntegers(target, (long[]) joined) : of(target, (float[]) joined);
   }

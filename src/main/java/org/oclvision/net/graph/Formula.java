@@ -38,7 +38,6 @@ public enum Formula {
   }
 
   Constant fold(Shape shape, Constant first, Constant second) {
-    Constant.computable(shape, Math.max(first.count(), second.count()));
     Strides a = Strides.dense(first.shape(), 0).broadcast(shape);
     Strides b = Strides.dense(second.shape(), 0).broadcast(shape);
     if (first.isWhole() && second.isWhole()) {

@@ -9,11 +9,15 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.function.Function;
 import java.util.stream.IntStream;
+import org.oclvision.internal.Printable;
 
 /** A model of any format: named inputs, and layers in an order in which they can run. Immutable. */
 public final class Graph {
   /** Stands in a declared shape for a size that the file leaves open. */
   public static final int OPEN = -1;
+
+  /** Each of a layer's launches carries its name. */
+  private static final int MAX_SHOWN_NAME = 256;
 
   /** An input, and the shape that the file declares for it. */
   public record Input(String name, List<Integer> sizes) {}
@@ -29,6 +33,7 @@ public final class Graph {
   private final Map<String, Integer> aliases;
   private final List<String> outputs;
   private final boolean exportedForOneItem;
+  private final long storedElements;
 
   private Graph(Builder builder, List<String> outputs) {
     this.inputs = List.copyOf(builder.inputs);
@@ -38,6 +43,7 @@ public final class Graph {
     this.aliases = Map.copyOf(builder.aliases);
     this.outputs = List.copyOf(outputs);
     this.exportedForOneItem = builder.exportedForOneItem;
+    this.storedElements = builder.storedElements;
   }
 
   public List<Input> inputs() {
@@ -58,6 +64,10 @@ public final class Graph {
    * @throws LayerException that names the layer
    */
   public List<Value> trace(List<Shape> shapes, List<String> wanted) {
+    return trace(shapes, wanted, shapes.stream().mapToLong(Shape::count).sum());
+  }
+
+  private List<Value> trace(List<Shape> shapes, List<String> wanted, long inputElements) {
     List<Integer> targets = wanted.stream().map(this::numberOf).toList();
     List<Value> given =
         IntStream.range(0, inputs.size())
@@ -66,7 +76,10 @@ public final class Graph {
                     new Value(shapes.get(i), new Operation.Input(i), List.of())
                         .madeBy(inputs.get(i).name))
             .toList();
-    Function<List<Value>, Map<Integer, Value>> tracer = values -> trace(values, neededFor(targets));
+    Function<List<Value>, Map<Integer, Value>> tracer =
+        values ->
+            ConstantBudget.within(
+                storedElements + inputElements, () -> trace(values, neededFor(targets)));
     return exportedForOneItem
         ? Batches.trace(given, targets, tracer)
         : targets.stream().map(tracer.apply(given)::get).toList();
@@ -107,7 +120,8 @@ public final class Graph {
     boolean guessedChannels =
         inputs.stream().anyMatch(input -> input.sizes.size() > 1 && input.sizes.get(1) == OPEN);
     try {
-      trace(inputs.stream().map(Graph::likelyShape).toList(), outputs);
+      // A size that is only declared earns no room for constants.
+      trace(inputs.stream().map(Graph::likelyShape).toList(), outputs, 0);
     } catch (LayerException e) {
       if (!guessedChannels && !(guessedSize && e.fault() == LayerException.Fault.SIZE)) {
         throw e;
@@ -164,6 +178,12 @@ public final class Graph {
     private final BitSet read = new BitSet();
     private int written;
     private boolean exportedForOneItem;
+    private long storedElements;
+
+    /** Says how many weights there are for the layers to compute constants from. */
+    public void storedElements(long count) {
+      storedElements = count;
+    }
 
     /** Says that a batch of 1 may be written into the layers' settings. */
     public void exportedForOneItem() {
@@ -173,6 +193,7 @@ public final class Graph {
     /** Each size is positive or {@link #OPEN}. */
     public void input(String name, List<Long> sizes) {
       LayerException.require(!has(name), "the input \"" + name + "\" is declared twice");
+      Shape.requireRank(sizes.size());
       LayerException.require(
           sizes.stream().allMatch(size -> size == OPEN || (size > 0 && size <= Shape.MAX_COUNT)),
           "the input \"" + name + "\" cannot have the shape " + sizes);
@@ -189,7 +210,7 @@ public final class Graph {
       List<Integer> sources = from.stream().map(this::read).toList();
       List<Integer> targets = to.stream().map(this::write).toList();
       LayerException.require(!targets.isEmpty(), "it has no output");
-      nodes.add(new Node(name, kind, layer, sources, targets));
+      nodes.add(new Node(Printable.shortened(name, MAX_SHOWN_NAME), kind, layer, sources, targets));
       aliases.put(name, targets.get(0));
     }
 

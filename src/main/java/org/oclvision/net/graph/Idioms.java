@@ -61,6 +61,7 @@ final class Idioms {
 
   /** Folding an infinity into weights would turn their zeros into NaNs. */
   private static @Nullable Value scaled(Value x, Constant factors) {
+    ConstantBudget.spend(factors.shape(), Float.BYTES);
     return IntStream.range(0, factors.count()).allMatch(i -> Float.isFinite(factors.get(i)))
         ? x.map(new Affine(factors, Constant.scalar(0)))
         : null;

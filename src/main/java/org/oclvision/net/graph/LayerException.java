@@ -1,5 +1,7 @@
 package org.oclvision.net.graph;
 
+import org.oclvision.internal.Printable;
+
 /** A layer cannot be computed. Whoever catches this knows whether to blame a file or an input. */
 public final class LayerException extends RuntimeException {
   private static final long serialVersionUID = 1;
@@ -16,7 +18,7 @@ public final class LayerException extends RuntimeException {
   private final Fault fault;
 
   private LayerException(Fault fault, String problem) {
-    super(problem);
+    super(Printable.of(problem));
     this.fault = fault;
   }
 

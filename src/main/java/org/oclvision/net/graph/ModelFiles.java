@@ -4,19 +4,22 @@ import static java.nio.charset.StandardCharsets.ISO_8859_1;
 
 import com.google.protobuf.ByteString;
 import com.google.protobuf.CodedInputStream;
+import com.google.protobuf.Descriptors.Descriptor;
 import com.google.protobuf.UnsafeByteOperations;
-import java.io.IOException;
 import java.nio.ByteOrder;
-import java.nio.channels.FileChannel;
-import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.regex.Pattern;
 import org.oclvision.BadFileException;
-import org.oclvision.internal.Uninterrupted;
 import org.oclvision.internal.UserFiles;
 
 /** What the readers of all formats share. */
 public final class ModelFiles {
+  /** In a binary file, or words in a text. A tensor's numbers are one field. */
+  public static final int MAX_FIELDS = 500_000;
+
+  private static final int MAX_LAYERS = 20_000;
+  private static final int MAX_NESTING = 64;
+
   /** Protocol buffers end at 2 GiB. */
   private static final int MAX_BYTES = 2047 << 20;
 
@@ -27,34 +30,34 @@ public final class ModelFiles {
   private ModelFiles() {}
 
   /** A binary file. Its {@code bytes} fields are views of the file: copy what must last. */
-  public static CodedInputStream open(Path file) {
-    CodedInputStream input = contents(file).newCodedInput();
+  public static CodedInputStream open(Path file, Descriptor type) {
+    ByteString bytes = contents(file);
+    WireLimits.check(file, bytes, type);
+    CodedInputStream input = bytes.newCodedInput();
     input.enableAliasing(true);
     return input;
   }
 
   /** A view of a binary file. */
   public static ByteString contents(Path file) {
-    ByteString bytes = map(file);
+    ByteString bytes = UnsafeByteOperations.unsafeWrap(UserFiles.view(file, MAX_BYTES));
     refuseStandIn(
         file, bytes.substring(0, Math.min(bytes.size(), INSPECTED_BYTES)).toString(ISO_8859_1));
     return bytes;
   }
 
-  private static ByteString map(Path file) {
-    try {
-      if (!Files.isRegularFile(file) || Files.size(file) > MAX_BYTES) {
-        return UnsafeByteOperations.unsafeWrap(UserFiles.read(file, MAX_BYTES));
-      }
-      return Uninterrupted.call(
-          () -> {
-            try (FileChannel channel = FileChannel.open(file)) {
-              return UnsafeByteOperations.unsafeWrap(
-                  channel.map(FileChannel.MapMode.READ_ONLY, 0, channel.size()));
-            }
-          });
-    } catch (IOException e) {
-      throw new BadFileException(file, e);
+  /** For a count that grows as the file is measured. */
+  public static void requireLayerCount(Path file, int layers) {
+    if (layers > MAX_LAYERS) {
+      throw new BadFileException(file, "it has more than the limit of " + MAX_LAYERS + " layers");
+    }
+  }
+
+  /** Like {@link #requireLayerCount}, for the depth of blocks or groups. */
+  public static void requireNesting(Path file, int depth) {
+    if (depth > MAX_NESTING) {
+      throw new BadFileException(
+          file, "it nests deeper than the limit of " + MAX_NESTING + " levels");
     }
   }
 

@@ -21,9 +21,7 @@ public final class Shape {
 
   /** Checks the limits. */
   public static Shape of(long... sizes) {
-    if (sizes.length > MAX_RANK) {
-      throw LayerException.definition("a value has at most " + MAX_RANK + " axes");
-    }
+    requireRank(sizes.length);
     double count = 1;
     for (long size : sizes) {
       count *= (double) Math.max(size, 1);
@@ -37,6 +35,10 @@ public final class Shape {
 
   public static Shape of(List<? extends Number> sizes) {
     return of(sizes.stream().mapToLong(Number::longValue).toArray());
+  }
+
+  public static void requireRank(int rank) {
+    LayerException.require(rank <= MAX_RANK, "a value has at most " + MAX_RANK + " axes");
   }
 
   /** What two shapes become when each axis of size 1 is repeated, aligned at the last axis. */

@@ -17,7 +17,7 @@ public record Taps(Constant sources, Constant weights) {
 
   /** Each position is one old one. */
   public static Taps selecting(long positions, IntUnaryOperator source) {
-    Shape shape = table(positions, 1);
+    Shape shape = Shape.of(positions, 1);
     return new Taps(
         Constant.generateIntegers(shape, source::applyAsInt), Constant.generate(shape, i -> 1));
   }
@@ -25,7 +25,7 @@ public record Taps(Constant sources, Constant weights) {
   /** Sums over a window that starts {@code before} positions early, and is empty outside. */
   public static Taps summing(int size, int window, int before) {
     int taps = Math.min(window, size);
-    Shape shape = table(size, taps);
+    Shape shape = Shape.of(size, taps);
     IntUnaryOperator source =
         i -> {
           long start = (long) (i / taps) - before;
@@ -38,14 +38,14 @@ public record Taps(Constant sources, Constant weights) {
 
   /** Interpolates between the two positions around each old coordinate. Edges repeat. */
   public static Taps linear(int size, long positions, IntToDoubleFunction coordinate) {
-    return interpolating(size, table(positions, 2), coordinate, distance -> 1 - distance);
+    return interpolating(size, Shape.of(positions, 2), coordinate, distance -> 1 - distance);
   }
 
   /** Like {@link #linear}, with Keys's cubic of the parameter {@code a}. */
   public static Taps cubic(int size, long positions, IntToDoubleFunction coordinate, double a) {
     return interpolating(
         size,
-        table(positions, 4),
+        Shape.of(positions, 4),
         coordinate,
         d -> d <= 1 ? ((a + 2) * d - (a + 3)) * d * d + 1 : a * (((d - 5) * d + 8) * d - 4));
   }
@@ -64,10 +64,6 @@ public record Taps(Constant sources, Constant weights) {
                 weight.applyAsDouble(
                     Math.abs(
                         coordinate.applyAsDouble(i / taps) - (double) source.applyAsLong(i)))));
-  }
-
-  private static Shape table(long positions, int taps) {
-    return Constant.computable(Shape.of(positions, taps), 0);
   }
 
   /** The first and last old coordinates fall on the first and last positions. */

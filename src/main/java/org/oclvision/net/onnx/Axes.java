@@ -13,7 +13,7 @@ final class Axes {
   private Axes() {}
 
   static List<Integer> named(Shape shape, Constant names) {
-    List<Integer> axes = Arrays.stream(names.longs()).mapToObj(shape::axis).toList();
+    List<Integer> axes = Arrays.stream(few(names).longs()).mapToObj(shape::axis).toList();
     LayerException.require(
         axes.stream().distinct().count() == axes.size(), "it names an axis twice");
     return axes;
@@ -33,6 +33,12 @@ final class Axes {
             .filter(axis -> !axes.contains(axis))
             .map(shape::size)
             .toList());
+  }
+
+  /** Checks a setting that has at most one number for each axis, before it is copied. */
+  static Constant few(Constant setting) {
+    Shape.requireRank(setting.count());
+    return setting;
   }
 
   /** Checks that a setting has so many numbers. */

@@ -86,7 +86,6 @@ final class ConstantOperators {
           double steps = (exact(limit, 0) - exact(start, 0)) / exact(delta, 0);
           Shape shape =
               Shape.of((long) Math.max(0, Math.ceil(start.isWhole() ? steps : (float) steps)));
-          Constant.computable(shape, 0);
           return Value.of(
               start.isWhole()
                   ? Constant.generateIntegers(shape, i -> start.getLong(0) + i * delta.getLong(0))
@@ -100,7 +99,7 @@ final class ConstantOperators {
         inputs -> {
           Constant a = inputs.required(0, "operands");
           Constant b = inputs.required(1, "operands");
-          Shape shape = Constant.computable(Shape.broadcast(a.shape(), b.shape()), 0);
+          Shape shape = Shape.broadcast(a.shape(), b.shape());
           IntUnaryOperator inA = positions(a, shape);
           IntUnaryOperator inB = positions(b, shape);
           return Value.of(

@@ -33,7 +33,7 @@ public final class OnnxReader {
   /** Checks every layer and its weights. */
   public static Graph read(Path file) {
     try {
-      Onnx.Model model = Onnx.Model.parseFrom(ModelFiles.open(file));
+      Onnx.Model model = Onnx.Model.parseFrom(ModelFiles.open(file, Onnx.Model.getDescriptor()));
       require(model.hasGraph() && model.getOpsetImportCount() > 0, DAMAGED);
       long opset =
           model.getOpsetImportList().stream()
@@ -69,6 +69,7 @@ public final class OnnxReader {
       builder.exportedForOneItem();
     }
     graph.getNodeList().forEach(this::addNode);
+    builder.storedElements(tensors.decodedElements());
     return builder.build(
         graph.getOutputList().stream().map(Onnx.ValueInfo::getName).distinct().toList());
   }

@@ -98,18 +98,20 @@ final class SelectingOperators {
         inputs -> {
           Shape shape = inputs.get(0).shape();
           int axis = shape.axis(given);
-          int size = shape.size(axis);
           Constant indices = inputs.required(1, "indices");
-          for (long index : indices.longs()) {
-            if (index < -size || index >= size) {
-              throw LayerException.size("axis " + axis + " of " + shape + " has no index " + index);
-            }
-          }
           return inputs
               .get(0)
-              .gather(axis, indices.count(), i -> Math.floorMod(indices.getLong(i), size))
+              .gather(axis, indices.count(), i -> position(shape, axis, indices.getLong(i)))
               .reshape(shape.replace(axis, axis + 1, indices.shape().toLongs()));
         });
+  }
+
+  private static int position(Shape shape, int axis, long index) {
+    int size = shape.size(axis);
+    if (index < -size || index >= size) {
+      throw LayerException.size("axis " + axis + " of " + shape + " has no index " + index);
+    }
+    return Math.floorMod(index, size);
   }
 
   static Layer tile(Node node) {

@@ -28,7 +28,7 @@ final class ShapeOperators {
         2,
         inputs -> {
           Shape shape = inputs.get(0).shape();
-          long[] sizes = inputs.required(1, "shape").longs().clone();
+          long[] sizes = Axes.few(inputs.required(1, "shape")).longs().clone();
           for (int axis = 0; axis < sizes.length; axis++) {
             if (zeroCopies && sizes[axis] == 0) {
               sizes[axis] = shape.size(shape.axis(axis));
@@ -69,7 +69,7 @@ final class ShapeOperators {
         2,
         inputs -> {
           Shape shape = inputs.get(0).shape();
-          Constant given = inputs.required(named, 1, "axes");
+          Constant given = Axes.few(inputs.required(named, 1, "axes"));
           List<Integer> axes = Axes.named(shape.raised(shape.rank() + given.count()), given);
           for (int axis : axes.stream().sorted().toList()) {
             shape = shape.replace(axis, axis, 1);

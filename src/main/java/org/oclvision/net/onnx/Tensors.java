@@ -6,6 +6,7 @@ import com.google.protobuf.ByteString;
 import com.google.protobuf.Message;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
+import java.nio.file.InvalidPathException;
 import java.nio.file.Path;
 import java.util.HashMap;
 import java.util.List;
@@ -30,6 +31,8 @@ final class Tensors {
   /** What tensors may still take of each file, so that a small one cannot fill the memory. */
   private final Map<Path, Long> unclaimedBytes = new HashMap<>();
 
+  private long decodedElements;
+
   Tensors(Path model) {
     this.model = model;
   }
@@ -39,6 +42,10 @@ final class Tensors {
     require(
         numbers.isEmpty(),
         "its " + message.getDescriptorForType().getName() + " has the unknown fields " + numbers);
+  }
+
+  long decodedElements() {
+    return decodedElements;
   }
 
   Constant decode(Onnx.Tensor tensor) {
@@ -61,6 +68,7 @@ final class Tensors {
     if (!fits) {
       throw LayerException.weights("its data is not that of " + shape + " " + type + " elements");
     }
+    decodedElements += shape.count();
     ByteBuffer data = bytes.asReadOnlyByteBuffer().slice().order(ByteOrder.LITTLE_ENDIAN);
     IntToLongFunction bits =
         listed.isEmpty() ? i -> type.bitsAt(data, i) : i -> listed.get(i).longValue();
@@ -100,9 +108,13 @@ final class Tensors {
   /** A model must not make us read other files of the user's. Links are the user's own doing. */
   private Path beside(String location) {
 
-    require(
-        location.indexOf('\0') < 0 && !location.isEmpty(), "it does not name its file of weights");
-    Path relative = Path.of(location).normalize();
+    require(!location.isEmpty(), "it does not name its file of weights");
+    Path relative;
+    try {
+      relative = model.getFileSystem().getPath(location).normalize();
+    } catch (InvalidPathException e) {
+      throw LayerException.definition("its weights are in " + location + ": " + e.getReason());
+    }
     require(
         !relative.isAbsolute() && !relative.startsWith(".."),
         "its weights are in " + location + ", outside the model's folder");

@@ -74,6 +74,11 @@ public final class SeededWeights implements Weights {
   }
 
   private Constant uniform(Shape shape, double least, double most) {
-    return Constant.generate(shape, i -> least + (most - least) * random.nextDouble());
+    // Not Constant.generate, which would count these among the constants that a model computes.
+    float[] values = new float[shape.count()];
+    for (int i = 0; i < values.length; i++) {
+      values[i] = (float) (least + (most - least) * random.nextDouble());
+    }
+    return Constant.of(shape, values);
   }
 }

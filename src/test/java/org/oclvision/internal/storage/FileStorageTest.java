@@ -118,13 +118,24 @@ public class FileStorageTest {
       {XML + XML, "malformed XML"},
       {"<html></html>", "expected <opencv_storage>, found 'html'"},
       {"<opencv_storage>" + "<a>".repeat(5000), "deeper than the limit"},
-      {"<opencv_storage>" + "<_/>".repeat(1_000_001), "limit of 1000000 entries"},
+      {"<opencv_storage>" + "<_/>".repeat(100_001), "limit of 100000 entries"},
+      {"K: \"\\UFFFFFFFF\"", "malformed YAML"},
+      {"<!DOCTYPE a [\u0001", "DOCTYPE"},
+      {"{\"K\": {\"a\\nb\": 1, \"a\\nb\": 2}}", "'a<U+000A>b' appears twice"},
     };
   }
 
   @Test(dataProvider = "badMatrices")
   public void errorsNameTheFileAndThePlace(String text, String cause) {
     assertRefused(write(text), file -> FileStorage.read(file).get("K").matrix(), cause);
+  }
+
+  @Test
+  public void anEmojiMayLieAcrossTheEndOfABuffer() {
+    for (String start : List.of("#", "# ")) {
+      Path file = write(start + "\ud83d\udcf7".repeat(20_000) + "\nwidth: 640");
+      assertEquals(FileStorage.read(file).get("width").integer(), 640);
+    }
   }
 
   @Test

@@ -7,6 +7,7 @@ import java.util.List;
 import javax.xml.stream.XMLOutputFactory;
 import javax.xml.stream.XMLStreamException;
 import javax.xml.stream.XMLStreamWriter;
+import org.oclvision.internal.Printable;
 
 /** Draws each section's medians as bars, on a linear scale of its own that starts at zero. */
 final class BarChart {
@@ -92,7 +93,7 @@ final class BarChart {
     attributes("x", x, "y", baseline);
     attributes(style);
     // XML has no way to write control characters, which a file's name may hold.
-    xml.writeCharacters(words.replaceAll("\\p{Cntrl}", " "));
+    xml.writeCharacters(Printable.of(words));
     xml.writeEndElement();
   }
 

@@ -27,13 +27,13 @@ public final class NpyFiles {
   private static final int MAX_HEADER_BYTES = 1 << 16;
   private static final int HEADER_ALIGNMENT = 64;
   private static final int CHUNK = 1 << 16;
-  private static final Pattern NUMBER = Pattern.compile("\\d{1,18}");
+  private static final Pattern NUMBER = Pattern.compile("\\d+");
 
   private NpyFiles() {}
 
   /** Takes float32 and float64, in either byte order and in C's or Fortran's layout. */
   public static Constant read(Path file) {
-    ByteBuffer bytes = ByteBuffer.wrap(UserFiles.read(file, MAX_BYTES));
+    ByteBuffer bytes = UserFiles.view(file, MAX_BYTES);
     try {
       String header = header(bytes.order(ByteOrder.LITTLE_ENDIAN));
       String type = field(header, "descr", "['\"]([^'\"]*)");
@@ -42,7 +42,7 @@ public final class NpyFiles {
           "its elements are " + type + "; save it after astype(numpy.float32)");
       String sizes = field(header, "shape", "\\(([\\d,L ]*)\\)");
       Shape shape =
-          Shape.of(NUMBER.matcher(sizes).results().map(it -> Long.valueOf(it.group())).toList());
+          Shape.of(NUMBER.matcher(sizes).results().map(it -> Double.valueOf(it.group())).toList());
       int width = type.endsWith("4") ? Float.BYTES : Double.BYTES;
       LayerException.require(
           bytes.remaining() == (long) shape.count() * width,

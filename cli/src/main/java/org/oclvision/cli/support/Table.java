@@ -7,6 +7,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.stream.Collectors;
+import org.oclvision.internal.Printable;
 
 /** Text in aligned columns. */
 public final class Table {
@@ -21,7 +22,7 @@ public final class Table {
 
   /** Adds a row, which may be shorter than the others. */
   public Table row(Object... cells) {
-    List<String> row = Arrays.stream(cells).map(String::valueOf).toList();
+    List<String> row = Arrays.stream(cells).map(String::valueOf).map(Printable::of).toList();
     for (int column = 0; column < row.size(); column++) {
       widths.merge(column, row.get(column).length(), Math::max);
     }

@@ -13,6 +13,7 @@ import me.tongfei.progressbar.ProgressBar;
 import me.tongfei.progressbar.ProgressBarStyle;
 import org.oclvision.BadFileException;
 import org.oclvision.OclVisionException;
+import org.oclvision.internal.Printable;
 
 /** Results go to standard output; progress, notes and errors go to standard error. */
 public final class Terminal {
@@ -62,7 +63,7 @@ public final class Terminal {
   /** Reports a failure and lets the command go on. The exit status will be 1. */
   public synchronized void fail(String problem) {
     failed = true;
-    note("oclvision: " + problem);
+    note("oclvision: " + problem.lines().map(Printable::of).collect(Collectors.joining("\n")));
   }
 
   /** Like {@link #fail(String)}. With OCLVISION_DEBUG set, the stack trace follows. */
@@ -84,7 +85,7 @@ public final class Terminal {
     } catch (BadFileException e) {
       fail(e);
     } catch (OclVisionException | IllegalArgumentException | OutOfMemoryError e) {
-      fail(input + ": ", e);
+      fail(Printable.of(input + ": "), e);
     }
   }
 

@@ -70,7 +70,7 @@ public class BenchTest extends FolderTest {
 
   @Test
   void reportsRatiosAndAbsentBackEnds() throws Exception {
-    Section section = new Section("<b> & \1 job", "0: a device");
+    Section section = new Section("<b> & \1 \uffff job", "0: a device");
     section.ours("ours", Timing.of(List.of(9.0, 2.0, 1.0)));
     section.rival("theirs", Timing.of(List.of(4.0, 5.0, 7.0, 100.0)));
     section.ifPresent(
@@ -83,7 +83,7 @@ public class BenchTest extends FolderTest {
         .contains("ours 2 1 3 1x", "theirs 6 4 4 3x", "CUDA is absent: no driver");
     Document chart = parse(BarChart.svg(List.of(section)));
     assertThat(chart.getElementsByTagName("text").item(0).getTextContent())
-        .isEqualTo("<b> &   job");
+        .isEqualTo("<b> & <U+0001> <U+FFFF> job");
   }
 
   @Test
