@@ -26,3 +26,9 @@ expect "standard output" "$(<out)" '{"file":"a café.png","frame":0,"detections"
 expect "standard error" "$(sed '/^Device /d' err)" \
   "oclvision: cut.bmp: the BMP data is cut off, damaged or of an unsupported kind"
 expect "the drawings" "$(ls drawn)" "a café.png"
+
+# A locale that is not installed, as over SSH, is an ASCII one too.
+for language in C xx_XX.UTF-8; do
+  env -u LC_ALL -u LC_CTYPE LANG=$language ./link warp "a café.png" --rotate 1.5 -o "à $language.png" 2>/dev/null
+done
+cmp "à C.png" "à xx_XX.UTF-8.png"

@@ -1,0 +1,59 @@
+package org.oclvision.opencv;
+
+import java.awt.image.BufferedImage;
+import java.io.ByteArrayOutputStream;
+import java.io.IOException;
+import java.nio.ByteBuffer;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import javax.imageio.ImageIO;
+import org.oclvision.testing.Fuzzer;
+import org.testng.annotations.Test;
+
+/** All that we do to an image file before OpenCV's codecs see it. */
+public class ImageHeaderFuzzTest {
+  private static final Path FILE = Path.of("image");
+
+  /** An APP1 segment that gives orientation 6. */
+  private static final byte[] EXIF = {
+    -1, -31, 0, 34, 'E', 'x', 'i', 'f', 0, 0, 'M', 'M', 0, 42, 0, 0, 0, 8, 0, 1, 1, 18, 0, 3, 0, 0,
+    0, 1, 0, 6, 0, 0, 0, 0, 0, 0
+  };
+
+  public static void fuzzerTestOneInput(byte[] data) {
+    Fuzzer.readsOrRefuses(
+        () -> {
+          switch (ImageDecoding.checkHeader(FILE, ByteBuffer.wrap(data))) {
+            case JPEG -> {
+              TiffTags.orientation(JpegCheck.exif(data));
+              if (JpegCheck.hasHarmlessFlaws(FILE, data)) {
+                JpegCheck.decodeQuietly(FILE, data).close();
+              }
+            }
+            case PNG -> PngChunks.essential(FILE, data);
+            case TIFF -> TiffTags.forReading(FILE, data);
+            default -> {}
+          }
+        });
+  }
+
+  private static byte[] encoded(String format, int type) throws IOException {
+    ByteArrayOutputStream bytes = new ByteArrayOutputStream();
+    ImageIO.write(new BufferedImage(9, 7, type), format, bytes);
+    return bytes.toByteArray();
+  }
+
+  @Test(groups = {"slow", "fuzz"})
+  public void onlyOurExceptionsComeOut() throws Exception {
+    List<byte[]> seeds = new ArrayList<>();
+    for (String format : List.of("jpeg", "png", "tiff", "gif", "bmp")) {
+      seeds.add(encoded(format, BufferedImage.TYPE_3BYTE_BGR));
+    }
+    seeds.add(encoded("tiff", BufferedImage.TYPE_4BYTE_ABGR));
+    byte[] grey = encoded("jpeg", BufferedImage.TYPE_BYTE_GRAY);
+    ByteBuffer turned = ByteBuffer.allocate(grey.length + EXIF.length);
+    seeds.add(turned.put(grey, 0, 2).put(EXIF).put(grey, 2, grey.length - 2).array());
+    Fuzzer.run(ImageHeaderFuzzTest.class, seeds, 15_000);
+  }
+}
