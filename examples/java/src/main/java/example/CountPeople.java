@@ -12,6 +12,7 @@ import org.oclvision.hog.HogModel;
 public final class CountPeople {
   private CountPeople() {}
 
+  /** Takes the name of the picture. */
   public static void main(String[] arguments) throws IOException {
     try (Accelerator gpu = Accelerator.open();
         HogDetector detector = HogDetector.create(gpu, HogModel.people())) {
