@@ -22,7 +22,7 @@ esac
 
 check_scripts() {
   shellcheck --external-sources oclvision ./*.sh .ci/run build/*.sh build/setup/*.sh {cli,platform,examples}/*.sh \
-    cli/src/main/archive/bin/oclvision
+    cli/src/main/archive/bin/oclvision benchmarks/run
 }
 
 check_layout() {
@@ -42,7 +42,7 @@ check_native() {
 
 check_and_test_java() {
   # Maven would take the launcher's classes as up to date, and Error Prone would never run.
-  rm -rf target/maven-status cli/target/maven-status
+  rm -rf target/maven-status {cli,benchmarks}/target/maven-status
   run_maven "-P$profiles" -Dnative.skip=true verify
 }
 

@@ -204,6 +204,9 @@
     </profile>
     <profile>
       <id>full</id>
+      <modules>
+        <module>../benchmarks</module>
+      </modules>
       <properties>
         <excludedGroups>none</excludedGroups>
       </properties>

@@ -16,11 +16,11 @@ import org.oclvision.net.graph.Operation.Pointwise;
 import org.oclvision.net.graph.Value;
 
 /** Merges scales, activations and sums into the operation before them, if nothing else reads it. */
-final class Fusion {
+public final class Fusion {
   private Fusion() {}
 
   /** Values that equal these, and take fewer operations. */
-  static List<Value> fuse(List<Value> outputs) {
+  public static List<Value> fuse(List<Value> outputs) {
     Dataflow flow = Dataflow.of(outputs);
     Map<Value, Value> fused = new HashMap<>();
     for (Value value : flow.order()) {

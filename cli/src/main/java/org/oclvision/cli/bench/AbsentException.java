@@ -1,10 +1,10 @@
 package org.oclvision.cli.bench;
 
 /** A back end cannot run here. Inside {@link Section#ifPresent}, that costs one line. */
-final class AbsentException extends RuntimeException {
+public final class AbsentException extends RuntimeException {
   private static final long serialVersionUID = 1;
 
-  AbsentException(String reason) {
+  public AbsentException(String reason) {
     super(reason);
   }
 }

@@ -13,10 +13,11 @@ import org.oclvision.hog.Detection;
  * @param scoreDifference the greatest among those
  * @param unshared the boxes that are in only one
  */
-record BoxAgreement(int shared, double scoreDifference, List<Detection> unshared) {
+public record BoxAgreement(int shared, double scoreDifference, List<Detection> unshared) {
   static final double SCORE_TOLERANCE = 1e-4;
 
-  static BoxAgreement of(List<Detection> first, List<Detection> second) {
+  /** Boxes are the same if their corners are. */
+  public static BoxAgreement of(List<Detection> first, List<Detection> second) {
     Map<List<Integer>, Detection> left = byBox(first);
     Map<List<Integer>, Detection> right = byBox(second);
     List<List<Integer>> shared = left.keySet().stream().filter(right::containsKey).toList();

@@ -2,14 +2,11 @@ package org.oclvision.cli.bench;
 
 import java.util.Arrays;
 import java.util.List;
-import java.util.Locale;
 import org.oclvision.Accelerator;
 import org.oclvision.DeviceImage;
 import org.oclvision.HostImage;
-import org.oclvision.Lens;
 import org.oclvision.PinnedImage;
 import org.oclvision.PixelFormat;
-import org.oclvision.cli.support.DepthPicture;
 import org.oclvision.cli.support.RoomScene;
 import org.oclvision.cli.support.Units;
 import org.oclvision.depth.DepthRegistration;
@@ -23,7 +20,6 @@ final class DepthSuite implements Suite {
   private static final List<FrameSize> SIZES =
       List.of(new FrameSize(1920, 1080), new FrameSize(960, 540));
   private static final int REPEATS = 100;
-  private static final int PIXELS_PER_PROBE = 7;
 
   @Override
   public String name() {
@@ -72,7 +68,11 @@ final class DepthSuite implements Suite {
           same,
           "%s runs and every kind of memory give %s bytes"
               .formatted(repeats, same ? "the same" : "different"));
-      checkAgainstTheScene(section, result, registration.outputLens());
+      RoomAgreement truth =
+          RoomAgreement.of(
+              result, registration.outputLens(), RoomScene.CAMERAS.depthToColor(), 0.01);
+      // The colour camera's view is wider than the depth camera's.
+      section.check(truth.covered() >= 0.7 && truth.close() >= 0.997, truth.describe());
       bench.report(section);
     }
   }
@@ -102,27 +102,5 @@ final class DepthSuite implements Suite {
               Units.list(stopwatch.stages(accelerator, resident)));
       return to.download().toByteArray();
     }
-  }
-
-  private static void checkAgainstTheScene(Section section, HostImage registered, Lens lens) {
-    float[] depths = DepthPicture.valuesOf(registered);
-    int probes = 0;
-    int valid = 0;
-    int close = 0;
-    for (int y = 0; y < registered.height(); y += PIXELS_PER_PROBE) {
-      for (int x = 0; x < registered.width(); x += PIXELS_PER_PROBE, probes++) {
-        float depth = depths[y * registered.width() + x];
-        valid += depth > 0 ? 1 : 0;
-        close += Math.abs(depth / RoomScene.trueDepth(lens, x, y) - 1) <= 0.01 ? 1 : 0;
-      }
-    }
-    // The colour camera's view is wider than the depth camera's.
-    section.check(
-        valid >= 0.7 * probes && close >= 0.997 * valid,
-        String.format(
-            Locale.ROOT,
-            "%.1f%% of the pixels have depth, and %.2f%% of those are within 1%% of the ray trace",
-            100.0 * valid / probes,
-            100.0 * close / valid));
   }
 }

@@ -14,6 +14,7 @@ import org.oclvision.ComputeDevice;
 import org.oclvision.DeviceImage;
 import org.oclvision.HostImage;
 import org.oclvision.PinnedImage;
+import org.oclvision.cli.bench.OpenCvHog.Search;
 import org.oclvision.cli.support.StreetScene;
 import org.oclvision.cli.support.Units;
 import org.oclvision.hog.Detection;
@@ -113,13 +114,12 @@ final class HogSuite implements Suite {
       Mat image,
       List<Detection> boxes,
       List<Detection> hits) {
-    try (OpenCvHog openCv = new OpenCvHog()) {
+    try (OpenCvHog openCv = new OpenCvHog(HogModel.people())) {
       section.rival(
-          OpenCvDevice.cpuLabel(),
-          stopwatch.time(() -> openCv.onCpu(image, OpenCvHog.DEFAULT_GROUPING)));
-      BoxAgreement raw = BoxAgreement.of(hits, openCv.reference(image, 0));
-      BoxAgreement grouped =
-          BoxAgreement.of(boxes, openCv.reference(image, OpenCvHog.DEFAULT_GROUPING));
+          OpenCvDevice.cpuLabel(), stopwatch.time(() -> openCv.onCpu(image, Search.DEFAULT)));
+      BoxAgreement raw =
+          BoxAgreement.of(hits, openCv.reference(image, Search.DEFAULT.grouped(0, false)));
+      BoxAgreement grouped = BoxAgreement.of(boxes, openCv.reference(image, Search.DEFAULT));
       // One hit on the other side of the threshold may move a group.
       boolean groupsAgree = grouped.isWithinTolerance() || !raw.unshared().isEmpty();
       section.check(
@@ -137,12 +137,17 @@ final class HogSuite implements Suite {
       Stopwatch stopwatch, Section section, ComputeDevice device, Mat grey, List<Detection> boxes) {
     // First, because a detector keeps its weights on the device that was current when it was made.
     OpenCvDevice.use(device);
-    try (OpenCvHog openCv = new OpenCvHog();
+    try (OpenCvHog openCv = new OpenCvHog(HogModel.people());
         UMat uploaded = new UMat()) {
       section.rival(
-          "OpenCV OpenCL, from a Mat", stopwatch.time(() -> openCv.onOpenCl(grey, uploaded)));
+          "OpenCV OpenCL, from a Mat",
+          stopwatch.time(
+              () -> {
+                grey.copyTo(uploaded);
+                openCv.onOpenCl(uploaded, Search.DEFAULT);
+              }));
       // No check: this path is known to differ from OpenCV's own CPU path.
-      BoxAgreement agreement = BoxAgreement.of(boxes, openCv.onOpenCl(grey, uploaded));
+      BoxAgreement agreement = BoxAgreement.of(boxes, openCv.onOpenCl(uploaded, Search.DEFAULT));
       section.facts().put("With OpenCV OpenCL", agreement.describe("boxes"));
     }
   }

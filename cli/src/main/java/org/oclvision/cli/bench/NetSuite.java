@@ -1,15 +1,11 @@
 package org.oclvision.cli.bench;
 
-import java.io.IOException;
-import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
-import java.util.SplittableRandom;
 import org.oclvision.Accelerator;
-import org.oclvision.BadFileException;
 import org.oclvision.ComputeDevice;
 import org.oclvision.cli.support.NetPrecision;
 import org.oclvision.cli.support.OutputFiles;
@@ -28,7 +24,6 @@ import picocli.CommandLine.Option;
 
 /** Networks shaped like OpenPose's, with seeded weights, beside OpenCV's dnn. */
 final class NetSuite implements Suite {
-  private static final long SEED = 1;
   private static final int MAX_SIDE = 4096;
 
   enum Rival {
@@ -87,10 +82,14 @@ final class NetSuite implements Suite {
       throw new UsageException("--net-size must be from 1x1 to " + MAX_SIDE + "x" + MAX_SIDE);
     }
     for (PoseNet net : nets) {
-      Job job = new Job(temporaryFile(".prototxt"), temporaryFile(".caffemodel"), noise(size));
+      Job job =
+          new Job(
+              OutputFiles.temporary(".prototxt"),
+              OutputFiles.temporary(".caffemodel"),
+              OpenCvNet.noise(Shape.of(1, 3, size.height(), size.width())));
       try {
         OutputFiles.writeText(job.prototxt, net.prototxt());
-        SeededWeights.write(job.prototxt, job.caffemodel, SEED);
+        SeededWeights.write(job.prototxt, job.caffemodel, 1);
         measure(bench, net, job);
       } finally {
         job.prototxt.toFile().delete();
@@ -152,9 +151,9 @@ final class NetSuite implements Suite {
       section.rival(OpenCvDevice.cpuLabel(), bench.stopwatch.time(() -> openCv.forward(job.input)));
       float[] expected = openCv.forward(job.input);
       for (Map.Entry<NetPrecision, float[]> result : results.entrySet()) {
-        double error = relativeError(result.getValue(), expected);
+        double error = OpenCvNet.relativeError(result.getValue(), expected);
         section.check(
-            error <= (result.getKey() == NetPrecision.FP16 ? 1e-2 : 1e-4),
+            error <= OpenCvNet.tolerance(result.getKey().value()),
             String.format(
                 Locale.ROOT, "%s with OpenCV CPU, relative L2 %.1e", result.getKey(), error));
       }
@@ -167,32 +166,6 @@ final class NetSuite implements Suite {
       section.rival(
           "OpenCV OpenCL, from and to a Mat",
           bench.stopwatch.time(() -> openCv.forward(job.input)));
-    }
-  }
-
-  private static double relativeError(float[] values, float[] expected) {
-    double error = 0;
-    double norm = 0;
-    for (int i = 0; i < expected.length; i++) {
-      error += Math.pow(values[i] - expected[i], 2);
-      norm += Math.pow(expected[i], 2);
-    }
-    return Math.sqrt(error / norm);
-  }
-
-  static Constant noise(Size size) {
-    SplittableRandom random = new SplittableRandom(SEED);
-    return Constant.generate(
-        Shape.of(1, 3, size.height(), size.width()), i -> random.nextDouble() - 0.5);
-  }
-
-  static Path temporaryFile(String ending) {
-    try {
-      Path file = Files.createTempFile("oclvision-bench", ending);
-      file.toFile().deleteOnExit();
-      return file;
-    } catch (IOException e) {
-      throw new BadFileException(Path.of(System.getProperty("java.io.tmpdir")), e);
     }
   }
 }

@@ -1,11 +1,10 @@
 package org.oclvision.cli.bench;
 
-import java.util.ArrayList;
+import static org.oclvision.cli.bench.Npp.check;
+
 import java.util.List;
 import java.util.function.Function;
-import org.bytedeco.cuda.cudart.cudaDeviceProp;
 import org.bytedeco.cuda.global.cudart;
-import org.bytedeco.cuda.global.nppc;
 import org.bytedeco.cuda.global.nppig;
 import org.bytedeco.cuda.nppc.NppStreamContext;
 import org.bytedeco.cuda.nppc.NppiRect;
@@ -20,8 +19,8 @@ import org.oclvision.opencv.Mats;
 import org.oclvision.warp.Interpolation;
 
 /** NVIDIA's NPP on one CUDA device. It leaves the border alone, so a memset comes first. */
-final class NppRotator implements Rotator {
-  private final NppStreamContext stream = new NppStreamContext().zero();
+public final class NppRotator implements Rotator {
+  private final NppStreamContext stream;
   private final NppiSize size = new NppiSize();
   private final NppiRect whole = new NppiRect().x(0).y(0);
   private Pointer image = new Pointer();
@@ -44,35 +43,8 @@ final class NppRotator implements Rotator {
         NppStreamContext stream);
   }
 
-  NppRotator(int device) {
-    check(cudart.cudaSetDevice(device));
-    try (cudaDeviceProp facts = factsOf(device)) {
-      stream
-          .nCudaDeviceId(device)
-          .nMultiProcessorCount(facts.multiProcessorCount())
-          .nMaxThreadsPerMultiProcessor(facts.maxThreadsPerMultiProcessor())
-          .nMaxThreadsPerBlock(facts.maxThreadsPerBlock())
-          .nSharedMemPerBlock(facts.sharedMemPerBlock())
-          .nCudaDevAttrComputeCapabilityMajor(facts.major())
-          .nCudaDevAttrComputeCapabilityMinor(facts.minor());
-    }
-  }
-
-  /** The CUDA devices' names, by index. */
-  static List<String> devices() {
-    int[] count = {0};
-    try {
-      check(cudart.cudaGetDeviceCount(count));
-    } catch (LinkageError e) {
-      throw new AbsentException("the CUDA 13 runtime is not installed");
-    }
-    List<String> names = new ArrayList<>();
-    for (int device = 0; device < count[0]; device++) {
-      try (cudaDeviceProp facts = factsOf(device)) {
-        names.add(facts.name().getString().split("\0", 2)[0]);
-      }
-    }
-    return names;
+  public NppRotator(int device) {
+    stream = Npp.use(device);
   }
 
   @Override
@@ -129,20 +101,12 @@ final class NppRotator implements Rotator {
 
   private <P extends Pointer> void warp(
       Function<Pointer, P> cast, WarpAffine<P> function, double degrees, Interpolation filter) {
-    int flag =
-        switch (filter) {
-          case NEAREST -> nppc.NPPI_INTER_NN;
-          case LINEAR, AREA -> nppc.NPPI_INTER_LINEAR;
-          case CUBIC -> nppc.NPPI_INTER_CUBIC;
-        };
     try (Mat matrix = Rotator.matrix(size.width(), size.height(), degrees)) {
       DoublePointer values = new DoublePointer(matrix.data());
       P from = cast.apply(image);
       P to = cast.apply(rotated);
-      int status = function.run(from, size, step, whole, to, step, whole, values, flag, stream);
-      if (status < 0) {
-        throw new AbsentException("its warp failed with status " + status);
-      }
+      int flag = Npp.flagOf(filter);
+      Npp.checkWarp(function.run(from, size, step, whole, to, step, whole, values, flag, stream));
     }
   }
 
@@ -167,17 +131,5 @@ final class NppRotator implements Rotator {
   public void close() {
     cudart.cudaFree(image);
     cudart.cudaFree(rotated);
-  }
-
-  private static cudaDeviceProp factsOf(int device) {
-    cudaDeviceProp facts = new cudaDeviceProp();
-    check(cudart.cudaGetDeviceProperties(facts, device));
-    return facts;
-  }
-
-  private static void check(int status) {
-    if (status != cudart.cudaSuccess) {
-      throw new AbsentException("CUDA says: " + cudart.cudaGetErrorString(status).getString());
-    }
   }
 }

@@ -20,7 +20,7 @@ import org.oclvision.OpenClInterop;
 import org.oclvision.cli.support.Terminal;
 
 /** Points OpenCV's UMat functions at one of our devices, in a context of their own. */
-final class OpenCvDevice {
+public final class OpenCvDevice {
   /** By device index, and kept so that OpenCV builds each of its programs once. */
   private static final Map<Integer, OpenCLExecutionContext> CONTEXTS = new HashMap<>();
 
@@ -31,7 +31,7 @@ final class OpenCvDevice {
    *
    * @throws AbsentException if OpenCV cannot use the device
    */
-  static synchronized void use(ComputeDevice device) {
+  public static synchronized void use(ComputeDevice device) {
     CONTEXTS.computeIfAbsent(device.index(), unused -> newContext(device)).bind();
     opencv_core.setUseOpenCL(true);
     if (!opencv_core.useOpenCL()) {
@@ -40,7 +40,7 @@ final class OpenCvDevice {
   }
 
   /** Like {@link #use}, for networks. */
-  static void useForDnn(ComputeDevice device) {
+  public static void useForDnn(ComputeDevice device) {
     if (device.kind() == DeviceKind.CPU) {
       throw new AbsentException("its dnn module takes only GPUs");
     }

@@ -1,6 +1,7 @@
 package org.oclvision.cli.bench;
 
 import static org.bytedeco.opencv.global.opencv_core.BORDER_CONSTANT;
+import static org.bytedeco.opencv.global.opencv_imgproc.INTER_AREA;
 import static org.bytedeco.opencv.global.opencv_imgproc.INTER_CUBIC;
 import static org.bytedeco.opencv.global.opencv_imgproc.INTER_LINEAR;
 import static org.bytedeco.opencv.global.opencv_imgproc.INTER_NEAREST;
@@ -15,10 +16,11 @@ import org.oclvision.ComputeDevice;
 import org.oclvision.warp.Interpolation;
 
 /** OpenCV's warpAffine, on its two paths. */
-final class OpenCvRotator {
+public final class OpenCvRotator {
   private OpenCvRotator() {}
 
-  static void rotate(Mat image, double degrees, Interpolation filter, Mat result) {
+  /** On the CPU. */
+  public static void rotate(Mat image, double degrees, Interpolation filter, Mat result) {
     try (Mat matrix = Rotator.matrix(image.cols(), image.rows(), degrees);
         Size size = image.size();
         Scalar zero = new Scalar()) {
@@ -26,10 +28,24 @@ final class OpenCvRotator {
     }
   }
 
-  private static int flagOf(Interpolation filter) {
+  /** The preset has no overload for a Mat here, and a device matrix would cost a wait. */
+  public static UMat onHost(Mat values) {
+    opencv_core.setUseOpenCL(false);
+    try {
+      UMat matrix = new UMat();
+      values.copyTo(matrix);
+      return matrix;
+    } finally {
+      opencv_core.setUseOpenCL(true);
+    }
+  }
+
+  /** OpenCV's name for a filter. */
+  public static int flagOf(Interpolation filter) {
     return switch (filter) {
       case NEAREST -> INTER_NEAREST;
-      case LINEAR, AREA -> INTER_LINEAR;
+      case LINEAR -> INTER_LINEAR;
+      case AREA -> INTER_AREA;
       case CUBIC -> INTER_CUBIC;
     };
   }
@@ -95,18 +111,6 @@ final class OpenCvRotator {
           Size size = image.size();
           Scalar zero = new Scalar()) {
         warpAffine(image, rotated, matrix, size, flagOf(filter), BORDER_CONSTANT, zero);
-      }
-    }
-
-    /** The preset has no overload for a Mat here, and a device matrix would cost a wait. */
-    private static UMat onHost(Mat values) {
-      opencv_core.setUseOpenCL(false);
-      try {
-        UMat matrix = new UMat();
-        values.copyTo(matrix);
-        return matrix;
-      } finally {
-        opencv_core.setUseOpenCL(true);
       }
     }
 

@@ -13,7 +13,6 @@ import org.oclvision.PinnedImage;
 import org.oclvision.cli.support.NetPrecision;
 import org.oclvision.cli.support.OutputFiles;
 import org.oclvision.cli.support.PoseModelFiles;
-import org.oclvision.cli.support.Size;
 import org.oclvision.cli.support.StreetScene;
 import org.oclvision.cli.support.Units;
 import org.oclvision.cli.support.UsageException;
@@ -22,6 +21,7 @@ import org.oclvision.net.Network;
 import org.oclvision.net.NetworkModel;
 import org.oclvision.net.NetworkOutputs;
 import org.oclvision.net.graph.Constant;
+import org.oclvision.net.graph.Shape;
 import org.oclvision.net.seeded.PoseNet;
 import org.oclvision.opencv.ImageFiles;
 import org.oclvision.pose.BodyLayout;
@@ -100,7 +100,7 @@ final class PoseSuite implements Suite {
         timeWhole(job, trained, trained);
       } else {
         PoseModelFiles seeded = plant(PoseNet.LIGHTWEIGHT.prototxt(), maps);
-        Path unplanted = NetSuite.temporaryFile(".prototxt");
+        Path unplanted = OutputFiles.temporary(".prototxt");
         OutputFiles.writeText(unplanted, PoseNet.LIGHTWEIGHT.prototxt());
         timeWhole(job, seeded, new PoseModelFiles(seeded.model(), unplanted));
       }
@@ -232,12 +232,12 @@ final class PoseSuite implements Suite {
   }
 
   private static Constant inputValues() {
-    return NetSuite.noise(new Size(NET_WIDTH, NET_HEIGHT));
+    return OpenCvNet.noise(Shape.of(1, 3, NET_HEIGHT, NET_WIDTH));
   }
 
   private static PoseModelFiles plant(String network, PlantedMaps maps) {
-    Path prototxt = NetSuite.temporaryFile(".prototxt");
-    Path caffemodel = NetSuite.temporaryFile(".caffemodel");
+    Path prototxt = OutputFiles.temporary(".prototxt");
+    Path caffemodel = OutputFiles.temporary(".caffemodel");
     PlantedModel.write(network, maps, prototxt, caffemodel);
     return new PoseModelFiles(caffemodel, prototxt);
   }

@@ -7,7 +7,7 @@ import org.bytedeco.opencv.opencv_core.Point2f;
 import org.oclvision.warp.Interpolation;
 
 /** A library that rotates an image on one device, with a border of zeros. */
-interface Rotator extends AutoCloseable {
+public interface Rotator extends AutoCloseable {
   /** Replaces the image on the device. */
   void upload(Mat image);
 

@@ -11,7 +11,7 @@ import org.oclvision.cli.support.UsageException;
 import picocli.CommandLine.Option;
 
 /** Times work, for as long as the options say. The work must wait for its device. */
-final class Stopwatch {
+public final class Stopwatch {
   private static final int FEWEST_RUNS = 5;
   private static final int MOST_RUNS = 100_000;
   private static final int STAGE_RUNS = 9;
@@ -35,7 +35,7 @@ final class Stopwatch {
   }
 
   /** One run without a warm-up, for what happens only once. */
-  static Timing once(Runnable work) {
+  public static Timing once(Runnable work) {
     return Timing.of(List.of(millis(work)));
   }
 

@@ -3,9 +3,9 @@ package org.oclvision.cli.bench;
 import java.util.List;
 
 /** The times of repeated runs, in milliseconds. */
-record Timing(double medianMs, double fastestMs, double slowestMs, int runs) {
+public record Timing(double medianMs, double fastestMs, double slowestMs, int runs) {
   /** Takes at least one time. */
-  static Timing of(List<Double> millis) {
+  public static Timing of(List<Double> millis) {
     List<Double> sorted = millis.stream().sorted().toList();
     int runs = sorted.size();
     double median = (sorted.get((runs - 1) / 2) + sorted.get(runs / 2)) / 2;
@@ -13,7 +13,7 @@ record Timing(double medianMs, double fastestMs, double slowestMs, int runs) {
   }
 
   /** The times of one call, where a run made several. */
-  Timing each(int calls) {
+  public Timing each(int calls) {
     return new Timing(medianMs / calls, fastestMs / calls, slowestMs / calls, runs);
   }
 }

@@ -86,7 +86,7 @@ final class WarpPhases {
   }
 
   private void measureNpp() {
-    List<String> names = NppRotator.devices();
+    List<String> names = Npp.devices();
     for (int index = 0; index < names.size(); index++) {
       int device = index;
       phase(rotations).facts().put("CUDA " + device, names.get(device));

@@ -1,10 +1,5 @@
 package org.oclvision.cli.bench;
 
-import static org.bytedeco.opencv.global.opencv_core.CV_16U;
-import static org.bytedeco.opencv.global.opencv_core.CV_32F;
-import static org.bytedeco.opencv.global.opencv_imgproc.COLOR_BGR2BGRA;
-import static org.bytedeco.opencv.global.opencv_imgproc.COLOR_BGR2GRAY;
-import static org.bytedeco.opencv.global.opencv_imgproc.cvtColor;
 import static org.oclvision.warp.Interpolation.CUBIC;
 import static org.oclvision.warp.Interpolation.LINEAR;
 import static org.oclvision.warp.Interpolation.NEAREST;
@@ -57,7 +52,7 @@ final class WarpRates implements AutoCloseable {
       for (Interpolation filter : List.of(NEAREST, LINEAR, CUBIC)) {
         for (SampleType type : SampleType.values()) {
           for (int channels : List.of(1, 3, 4)) {
-            try (Mat image = converted(scene, channels, type)) {
+            try (Mat image = StreetScene.converted(scene, channels, type)) {
               onDevice(image, 30, filter);
             }
           }
@@ -81,11 +76,7 @@ final class WarpRates implements AutoCloseable {
       section.ifPresent(
           "NPP",
           () -> {
-            int index = NppRotator.devices().indexOf(device.name());
-            if (index < 0) {
-              throw new AbsentException("this is no CUDA device");
-            }
-            try (Rotator npp = new NppRotator(index)) {
+            try (Rotator npp = new NppRotator(Npp.indexOf(device))) {
               section.rival("NPP", rate(npp, image, degrees, filter));
             }
           });
@@ -162,16 +153,5 @@ final class WarpRates implements AutoCloseable {
 
   private static Mat scene(int height) {
     return Mats.copyOf(StreetScene.draw(height * 16 / 9, height));
-  }
-
-  private static Mat converted(Mat colour, int channels, SampleType type) {
-    Mat image = colour.clone();
-    if (channels != 3) {
-      cvtColor(colour, image, channels == 1 ? COLOR_BGR2GRAY : COLOR_BGR2BGRA);
-    }
-    if (type != SampleType.UINT8) {
-      image.convertTo(image, type == SampleType.UINT16 ? CV_16U : CV_32F, 257, 0);
-    }
-    return image;
   }
 }

@@ -94,6 +94,17 @@ public final class OutputFiles {
     }
   }
 
+  /** An empty file that is deleted when the JVM ends. */
+  public static Path temporary(String ending) {
+    try {
+      Path file = Files.createTempFile("oclvision-bench", ending);
+      file.toFile().deleteOnExit();
+      return file;
+    } catch (IOException e) {
+      throw new BadFileException(Path.of(System.getProperty("java.io.tmpdir")), e);
+    }
+  }
+
   /** Writes the whole text or nothing. */
   public static void writeText(Path file, String text) {
     try {

@@ -107,22 +107,32 @@ public final class RoomScene {
 
   /** What the depth camera measures, in millimetres, with noise and a few holes. */
   public static HostImage depth() {
+    return depth(CAMERAS.depthLens(), DEPTH_SIZE);
+  }
+
+  /** The same for another depth camera in its place. */
+  public static HostImage depth(Lens lens, FrameSize size) {
     Random random = new Random(1);
     Extrinsics unmoved = Extrinsics.ofTranslation(0, 0, 0);
-    short[] depths = new short[DEPTH_SIZE.width() * DEPTH_SIZE.height()];
-    for (int y = 0, at = 0; y < DEPTH_SIZE.height(); y++) {
-      for (int x = 0; x < DEPTH_SIZE.width(); x++, at++) {
-        double metres = trace(CAMERAS.depthLens(), unmoved, x, y).depth();
+    short[] depths = new short[size.width() * size.height()];
+    for (int y = 0, at = 0; y < size.height(); y++) {
+      for (int x = 0; x < size.width(); x++, at++) {
+        double metres = trace(lens, unmoved, x, y).depth();
         double measured = 1000 * metres * (1 + NOISE * random.nextGaussian());
         depths[at] = (short) (random.nextDouble() < DROPOUT_RATE ? 0 : Math.round(measured));
       }
     }
-    return HostImage.of(depths, DEPTH_SIZE.width(), DEPTH_SIZE.height(), PixelFormat.GRAY16);
+    return HostImage.of(depths, size.width(), size.height(), PixelFormat.GRAY16);
   }
 
   /** An 8-bit BGR picture, taken through this lens from the colour camera's place. */
   public static HostImage photograph(Lens lens, FrameSize size) {
-    Extrinsics pose = CAMERAS.depthToColor().inverse();
+    return photograph(lens, size, CAMERAS.depthToColor());
+  }
+
+  /** The same from another place. */
+  public static HostImage photograph(Lens lens, FrameSize size, Extrinsics depthToColor) {
+    Extrinsics pose = depthToColor.inverse();
     byte[] pixels = new byte[3 * size.width() * size.height()];
     for (int y = 0, at = 0; y < size.height(); y++) {
       for (int x = 0; x < size.width(); x++) {
@@ -137,8 +147,8 @@ public final class RoomScene {
   }
 
   /** The exact millimetres at one pixel of such a picture. */
-  public static double trueDepth(Lens lens, int x, int y) {
-    return 1000 * trace(lens, CAMERAS.depthToColor().inverse(), x, y).depth();
+  public static double trueDepth(Lens lens, Extrinsics depthToColor, int x, int y) {
+    return 1000 * trace(lens, depthToColor.inverse(), x, y).depth();
   }
 
   private static Hit trace(Lens lens, Extrinsics pose, int x, int y) {

@@ -1,10 +1,15 @@
 package org.oclvision.cli.support;
 
+import static org.bytedeco.opencv.global.opencv_core.CV_16U;
+import static org.bytedeco.opencv.global.opencv_core.CV_32F;
 import static org.bytedeco.opencv.global.opencv_core.CV_8UC3;
+import static org.bytedeco.opencv.global.opencv_imgproc.COLOR_BGR2BGRA;
+import static org.bytedeco.opencv.global.opencv_imgproc.COLOR_BGR2GRAY;
 import static org.bytedeco.opencv.global.opencv_imgproc.FILLED;
 import static org.bytedeco.opencv.global.opencv_imgproc.LINE_8;
 import static org.bytedeco.opencv.global.opencv_imgproc.LINE_AA;
 import static org.bytedeco.opencv.global.opencv_imgproc.blur;
+import static org.bytedeco.opencv.global.opencv_imgproc.cvtColor;
 import static org.bytedeco.opencv.global.opencv_imgproc.line;
 import static org.bytedeco.opencv.global.opencv_imgproc.rectangle;
 
@@ -17,6 +22,7 @@ import org.bytedeco.opencv.opencv_core.Point;
 import org.bytedeco.opencv.opencv_core.Scalar;
 import org.oclvision.HostImage;
 import org.oclvision.PixelFormat;
+import org.oclvision.SampleType;
 
 /** A drawn town square with people in it, for demos and benchmarks. The same on every run. */
 public final class StreetScene {
@@ -56,6 +62,18 @@ public final class StreetScene {
       }
       return scene.photograph();
     }
+  }
+
+  /** A scene with 1, 3 or 4 channels. Wider samples are 257 times as large. */
+  public static Mat converted(Mat colour, int channels, SampleType type) {
+    Mat image = colour.clone();
+    if (channels != 3) {
+      cvtColor(colour, image, channels == 1 ? COLOR_BGR2GRAY : COLOR_BGR2BGRA);
+    }
+    if (type != SampleType.UINT8) {
+      image.convertTo(image, type == SampleType.UINT16 ? CV_16U : CV_32F, 257, 0);
+    }
+    return image;
   }
 
   /** The people of the scene of this size, from left to right. Nearer ones are taller. */

@@ -1,0 +1,66 @@
+package org.oclvision.benchmarks;
+
+import java.util.ArrayDeque;
+import java.util.Deque;
+import org.oclvision.Accelerator;
+import org.oclvision.ComputeDevice;
+import org.oclvision.DeviceKind;
+
+/** The device and everything else that one measurement holds, which closes newest first. */
+final class Scope implements AutoCloseable {
+  private final Accelerator shared;
+  private final Accelerator gpu;
+  private final Deque<AutoCloseable> owned = new ArrayDeque<>();
+
+  Scope(Accelerator shared) {
+    this(shared, shared);
+  }
+
+  /** Takes charge of {@code own}, if that is another accelerator. */
+  Scope(Accelerator shared, Accelerator own) {
+    this.shared = shared;
+    this.gpu = own.equals(shared) ? shared : own(own);
+  }
+
+  /** For the work that is measured. */
+  Accelerator gpu() {
+    return gpu;
+  }
+
+  /** For preparations whose memory must not count. */
+  Accelerator helper() {
+    return shared;
+  }
+
+  ComputeDevice device() {
+    return gpu.device();
+  }
+
+  boolean isOnGpu() {
+    return device().kind() == DeviceKind.GPU;
+  }
+
+  /** A call, and then a wait for the device. */
+  Runnable finishing(Runnable call) {
+    return () -> {
+      call.run();
+      gpu.finish();
+    };
+  }
+
+  <T extends AutoCloseable> T own(T resource) {
+    owned.push(resource);
+    return resource;
+  }
+
+  @Override
+  public void close() {
+    while (!owned.isEmpty()) {
+      try {
+        owned.pop().close();
+      } catch (Exception e) {
+        throw new IllegalStateException(e);
+      }
+    }
+  }
+}
