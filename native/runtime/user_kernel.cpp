@@ -52,10 +52,10 @@ void UserKernel::addMemory(Memory& memory, bool writing) {
   add(memory.object());
 }
 
-void UserKernel::addPointer(const Region& rows, bool writing) {
+void UserKernel::addPointer(const Region& rows, bool writing, bool mayCut) {
   Memory& memory = *rows.memory;
   const cl_buffer_region part = {static_cast<size_t>(rows.offset), rows.rowBytes() * rows.height};
-  if (part.size == memory.size()) {
+  if (!mayCut || part.size == memory.size()) {
     addMemory(memory, writing);
     return;
   }

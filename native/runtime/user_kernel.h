@@ -25,8 +25,9 @@ class UserKernel : public Owned {
   void addValue(const signed char* bytes, size_t size);
   void addLocal(size_t bytes);
   void addMemory(Memory& memory, bool writing);
-  // A pointer to the first of some rows without gaps. Their offset has the device's alignment.
-  void addPointer(const Region& rows, bool writing);
+  // A pointer to the first of some rows without gaps. Their offset has the device's alignment,
+  // and is zero unless they may be cut out as a sub-buffer.
+  void addPointer(const Region& rows, bool writing, bool mayCut);
   // Two parameters: the buffer and its Layout.
   void addRegion(const Region& region, bool writing);
 

@@ -9,6 +9,7 @@ import static org.oclvision.testing.TestArrays.counting;
 import java.time.Duration;
 import java.util.List;
 import java.util.stream.IntStream;
+import org.oclvision.internal.Internals;
 import org.oclvision.testing.Concurrently;
 import org.oclvision.testing.TestDevices;
 import org.oclvision.testing.TestImages;
@@ -50,13 +51,15 @@ public class ComputeKernelTest {
   public void aViewAtAnyOffsetIsAPointerAndAnAlignedOneIsNotCopied() {
     Accelerator gpu = TestDevices.best();
     int aligned = gpu.device().alignmentBytes() / Float.BYTES;
+    boolean cuts = Internals.session(gpu).tuning().hasSafeSubBuffers();
     float[] expected = counting(3 * aligned);
     try (ComputeProgram program = gpu.compile(SOURCE);
         DeviceBuffer buffer = gpu.upload(expected)) {
       for (int first : new int[] {0, 1, aligned - 1, aligned, aligned + 3, 2 * aligned}) {
         Runnable add = () -> program.kernel("add").run(WorkSize.of(5), buffer.slice(first, 5), 9f);
         add.run();
-        assertThat(gpu.time(add).stages().containsKey("copy")).isEqualTo(first % aligned != 0);
+        assertThat(gpu.time(add).stages().containsKey("copy"))
+            .isEqualTo(cuts ? first % aligned != 0 : first != 0);
         IntStream.range(first, first + 5).forEach(i -> expected[i] += 18);
         assertThat(buffer.toFloatArray()).isEqualTo(expected);
       }

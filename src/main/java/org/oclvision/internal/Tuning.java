@@ -80,6 +80,15 @@ public final class Tuning {
     return schedule == Schedule.NVIDIA && computeCapability(device) == HOPPER;
   }
 
+  /**
+   * PoCL 7 walks a buffer's sub-buffers without a lock while its own threads free them, and
+   * crashes. PoCL 3 does not, and we have not tried those between.
+   */
+  public boolean hasSafeSubBuffers() {
+    return !device.platform().equals("Portable Computing Language")
+        || device.driverVersion().startsWith("3.");
+  }
+
   boolean worksInHostMemory() {
     return worksInHostMemory;
   }

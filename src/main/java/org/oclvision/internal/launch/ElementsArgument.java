@@ -39,14 +39,19 @@ public record ElementsArgument(DeviceElements elements, Object owner) implements
         writable
             ? launch.writeOnce(elements.rows(), () -> addressable(launch, true))
             : addressable(launch, false);
-    return kernel -> kernel.addPointer(region, writable);
+    return kernel -> kernel.addPointer(region, writable, mayCut());
+  }
+
+  private boolean mayCut() {
+    return elements.rows().memory().session().tuning().hasSafeSubBuffers();
   }
 
   private Region addressable(Launch launch, boolean writable) {
     Call call = launch.call();
     DevicePixels rows = elements.rows();
     Region own = call.read(rows);
-    boolean aligned = rows.offset() % rows.memory().session().device().alignmentBytes() == 0;
+    int alignment = rows.memory().session().device().alignmentBytes();
+    boolean aligned = mayCut() ? rows.offset() % alignment == 0 : rows.offset() == 0;
     if (aligned && rows.isDense() && (writable || !launch.overwrites(rows))) {
       return own;
     }
