@@ -13,11 +13,15 @@ import java.util.concurrent.Semaphore;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.locks.LockSupport;
 import java.util.function.Consumer;
+import java.util.function.Function;
 import java.util.logging.Logger;
 import java.util.stream.Stream;
 import org.bytedeco.javacpp.PointerScope;
 import org.oclvision.Accelerator;
+import org.oclvision.AcceleratorPool;
+import org.oclvision.ComputeDevice;
 import org.oclvision.ComputeProgram;
+import org.oclvision.HostImage;
 import org.oclvision.PinnedImage;
 import org.oclvision.ResourceUsage;
 import org.oclvision.Schedule;
@@ -79,6 +83,7 @@ public class CallerFaultsTest {
   }
 
   private static void raceEveryClose() {
+    racePoolsClose();
     for (Feature feature : Feature.values()) {
       int expected = feature.expected(TestDevices.best(), FRAME);
       // With no frames first, the close meets the calls that build kernels and plans.
@@ -93,11 +98,27 @@ public class CallerFaultsTest {
     }
   }
 
-  /** Two threads close, and three call until they are told so. */
+  private static void racePoolsClose() {
+    int expected = Feature.HOG.expected(TestDevices.best(), FRAME);
+    ComputeDevice device = TestDevices.best().device();
+    AcceleratorPool<Workload> pool =
+        AcceleratorPool.open(List.of(device, device), Feature.HOG::open);
+    Function<HostImage, CompletableFuture<Integer>> submit =
+        image -> pool.submit(hog -> hog.run(image));
+    race(
+        new Workload(image -> Workload.await(submit.apply(image)), submit, pool::close),
+        pool::close,
+        6,
+        expected);
+  }
+
+  /**
+   * Two threads close. Until they are told so, two make blocking calls and two asynchronous ones.
+   */
   private static void race(Workload workload, Runnable close, int framesFirst, int expected) {
     Semaphore frames = new Semaphore(0);
     Concurrently.run(
-        5,
+        6,
         thread -> {
           if (thread < 2) {
             frames.acquireUninterruptibly(framesFirst);
@@ -110,7 +131,8 @@ public class CallerFaultsTest {
                   () -> {
                     while (true) {
                       try {
-                        assertThat(workload.run(FRAME)).isEqualTo(expected);
+                        assertThat(thread < 4 ? List.of(workload.run(FRAME)) : burst(workload))
+                            .containsOnly(expected);
                       } finally {
                         frames.release();
                       }
@@ -118,6 +140,13 @@ public class CallerFaultsTest {
                   })
               .withMessageEndingWith(" is closed");
         });
+  }
+
+  /** One frame more than may be in flight, so that the last has to wait for room. */
+  private static List<Integer> burst(Workload workload) {
+    List<CompletableFuture<Integer>> frames =
+        Stream.generate(() -> workload.start(FRAME)).limit(5).toList();
+    return frames.stream().map(Workload::await).toList();
   }
 
   private static void dropEverything() {
@@ -137,7 +166,7 @@ public class CallerFaultsTest {
       warnings.clear();
       whileRepeating(
           worker -> System.gc(),
-          () -> assertThat(feature.open(Accelerator.open()).run(FRAME)).isEqualTo(expected));
+          () -> assertThat(burst(feature.open(Accelerator.open()))).containsOnly(expected));
       Garbage.collectUntil(() -> warnings.contains("accelerator"));
     }
   }
@@ -190,6 +219,12 @@ public class CallerFaultsTest {
         TempFolder folder = new TempFolder()) {
       List<Integer> results =
           Stream.of(Feature.values()).map(feature -> feature.expected(device, FRAME)).toList();
+
+      for (Feature feature : Feature.values()) {
+        try (Workload workload = feature.open(device)) {
+          assertThat(burst(workload)).containsOnly(results.get(feature.ordinal()));
+        }
+      }
 
       ImageFiles.write(folder.resolve("frame.png"), FRAME);
       assertThat(ImageFiles.read(folder.resolve("frame.png")).buffer()).isEqualTo(FRAME.buffer());

@@ -4,6 +4,8 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.oclvision.testing.TestImages.noise;
 
 import java.util.Arrays;
+import java.util.List;
+import java.util.function.Function;
 import java.util.zip.CRC32C;
 import org.oclvision.Accelerator;
 import org.oclvision.ChannelOrder;
@@ -105,6 +107,7 @@ enum Feature {
     PinnedImage pinned = device.allocatePinned(8, 8, PixelFormat.BGRA8);
     resident.copyTo(pinned);
     return new Workload(
+        device,
         image -> {
           try (DeviceImage frame = device.upload(image)) {
             resident.copyTo(frame.region(0, 0, 8, 8));
@@ -121,6 +124,7 @@ enum Feature {
   private static Workload ownKernel(Accelerator device) {
     ComputeProgram program = device.compile(INVERT);
     return new Workload(
+        device,
         image -> {
           HostImage result = image.copy();
           program.kernel("invert").run(WorkSize.of(128), result);
@@ -130,17 +134,27 @@ enum Feature {
   }
 
   private static Workload warp(Warper warper) {
-    return new Workload(image -> hash(warper.apply(Warp.rotate(30), image)), warper::close);
+    Warp turn = Warp.rotate(30);
+    return new Workload(
+        image -> hash(warper.apply(turn, image)),
+        image -> warper.applyAsync(turn, image).thenApply(Feature::hash),
+        warper::close);
   }
 
   private static Workload hog(HogDetector detector) {
-    return new Workload(image -> detector.detect(image, EVERY_WINDOW).hashCode(), detector::close);
+    return new Workload(
+        image -> detector.detect(image, EVERY_WINDOW).hashCode(),
+        image -> detector.detectAsync(image, EVERY_WINDOW).thenApply(List::hashCode),
+        detector::close);
   }
 
   private static Workload descriptors(HogExtractor extractor) {
-    Windows few = Windows.every(512, 512);
+    Windows few = Windows.every(64, 512);
     return new Workload(
-        image -> Arrays.hashCode(extractor.describe(image, few).values()), extractor::close);
+        image -> Arrays.hashCode(extractor.describe(image, few).values()),
+        image ->
+            extractor.describeAsync(image, few).thenApply(all -> Arrays.hashCode(all.values())),
+        extractor::close);
   }
 
   private static Workload depth(Accelerator device, FrameSize size) {
@@ -155,12 +169,15 @@ enum Feature {
                 color,
                 size,
                 Extrinsics.ofTranslation(0.05, 0, 0)));
-    return new Workload(
+    Function<HostImage, HostImage> wallFor =
         image -> {
           short[] wall = new short[side * side];
           Arrays.fill(wall, (short) (1000 + image.width()));
-          return hash(registration.register(HostImage.of(wall, side, side, PixelFormat.GRAY16)));
-        },
+          return HostImage.of(wall, side, side, PixelFormat.GRAY16);
+        };
+    return new Workload(
+        image -> hash(registration.register(wallFor.apply(image))),
+        image -> registration.registerAsync(wallFor.apply(image)).thenApply(Feature::hash),
         registration::close);
   }
 
@@ -169,6 +186,7 @@ enum Feature {
         ImageTensor.upload(
             device, TensorShape.nhwc(1, 1, 1, 2), Precision.FLOAT32, new float[] {1, 2});
     return new Workload(
+        device,
         image -> {
           HostImage part = quarterOf(image);
           TensorShape shape = TensorShape.nhwc(1, part.height(), part.width(), 3);
@@ -186,15 +204,35 @@ enum Feature {
         Network.create(device, Planted.seeded(PlantedModel.smallestNet(16)), Precision.FLOAT32);
     return new Workload(
         image -> {
-          HostImage part = quarterOf(image);
-          try (Blob input = Blob.allocate(device, 1, 3, part.height(), part.width())) {
-            input.write(0, part, AS_BGR);
-            try (NetworkOutputs outputs = network.forward(input)) {
-              return Arrays.hashCode(outputs.blob().toArray());
-            }
+          try (Blob input = blobOf(device, quarterOf(image))) {
+            return hashAndClose(network.forward(input));
           }
         },
+        image -> {
+          Blob input = blobOf(device, quarterOf(image));
+          return network
+              .forwardAsync(input)
+              .whenComplete((outputs, error) -> input.close())
+              .thenApply(Feature::hashAndClose);
+        },
         network::close);
+  }
+
+  private static Blob blobOf(Accelerator device, HostImage image) {
+    Blob blob = Blob.allocate(device, 1, 3, image.height(), image.width());
+    try {
+      blob.write(0, image, AS_BGR);
+      return blob;
+    } catch (RuntimeException e) {
+      blob.close();
+      throw e;
+    }
+  }
+
+  private static int hashAndClose(NetworkOutputs outputs) {
+    try (outputs) {
+      return Arrays.hashCode(outputs.blob().toArray());
+    }
   }
 
   private static Workload pose(Accelerator device) {
@@ -204,7 +242,9 @@ enum Feature {
     PoseOptions options = PoseOptions.builder().netResolution(128, 96).build();
     PoseEstimator estimator = PoseEstimator.create(device, Planted.model(maps));
     return new Workload(
-        image -> estimator.estimate(image, options).toString().hashCode(), estimator::close);
+        image -> estimator.estimate(image, options).hashCode(),
+        image -> estimator.estimateAsync(image, options).thenApply(List::hashCode),
+        estimator::close);
   }
 
   /** As floats, it takes about as much memory as the whole image. */

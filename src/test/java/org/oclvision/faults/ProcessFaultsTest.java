@@ -6,6 +6,7 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.concurrent.CompletableFuture;
 import java.util.stream.Stream;
 import org.oclvision.Accelerator;
 import org.oclvision.DeviceImage;
@@ -23,6 +24,7 @@ import org.oclvision.testing.TempFolder;
 import org.oclvision.testing.TestImages;
 import org.oclvision.warp.Interpolation;
 import org.oclvision.warp.Warper;
+import org.testng.annotations.DataProvider;
 import org.testng.annotations.Test;
 
 /** What would take a whole JVM down, or needs several, each in a child. */
@@ -37,9 +39,14 @@ public class ProcessFaultsTest {
     }
   }
 
-  @Test(groups = "slow")
-  public void aProcessExitsCleanlyWithWorkQueued() {
-    assertThat(child("exit", "")).contains("queued");
+  @DataProvider
+  static Object[] endings() {
+    return new Object[] {"System.exit", "return"};
+  }
+
+  @Test(groups = "slow", dataProvider = "endings")
+  public void aProcessEndsCleanlyWithWorkQueued(String ending) {
+    assertThat(child("exit", ending)).contains("queued");
   }
 
   @Test(groups = "slow")
@@ -54,7 +61,7 @@ public class ProcessFaultsTest {
   public static void main(String[] arguments) throws IOException {
     switch (arguments[0]) {
       case "die writing" -> dieWriting(Path.of(arguments[1]));
-      case "exit" -> exitWithWorkQueued();
+      case "exit" -> exitWithWorkQueued(arguments[1]);
       default -> shareDetector();
     }
   }
@@ -70,7 +77,9 @@ public class ProcessFaultsTest {
         });
   }
 
-  private static void exitWithWorkQueued() {
+  private static void exitWithWorkQueued(String ending) {
+    List<Workload> workloads =
+        Stream.of(Feature.values()).map(feature -> feature.open(Accelerator.open())).toList();
     Accelerator device = Accelerator.open();
     Warper warper = Warper.create(device);
     DeviceImage from = device.upload(TestImages.noise(1920, 1080, PixelFormat.BGR8, 1));
@@ -78,8 +87,15 @@ public class ProcessFaultsTest {
     for (int degrees = 0; degrees < 100; degrees++) {
       warper.rotate(from, degrees, Interpolation.CUBIC, to);
     }
-    System.out.println("queued");
-    System.exit(0);
+    // These frames will be building their programs, or waiting for the device.
+    List<CompletableFuture<Integer>> frames =
+        workloads.stream()
+            .flatMap(it -> Stream.of(it.start(Feature.FRAME), it.start(Feature.FRAME)))
+            .toList();
+    System.out.println("queued " + frames.size() + " frames");
+    if (ending.equals("System.exit")) {
+      System.exit(0);
+    }
   }
 
   private static void shareDetector() {
