@@ -84,8 +84,9 @@ INLINE Reading read_at_edge(const Rig* rig, DepthFrame frame, Span x, Span y, co
 INLINE Reading read_depth(const Rig* rig, DepthFrame frame, LensPoint at, mask wanted) {
   const Span x = span_around(at.x, frame.layout.width);
   const Span y = span_around(at.y, frame.layout.height);
-  const ints right = min(x.low + 1, frame.layout.width - 1);
-  const ints below = min(y.low + 1, frame.layout.height - 1);
+  // Oclgrind misreads a scalar here.
+  const ints right = min(x.low + 1, (ints)(frame.layout.width - 1));
+  const ints below = min(y.low + 1, (ints)(frame.layout.height - 1));
   floats raw[4];
   UNROLL
   for (int corner = 0; corner < 4; corner++) {

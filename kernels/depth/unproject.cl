@@ -36,7 +36,7 @@ INLINE LensPoint unproject(const Lens* lens, float fold_squared, LensPoint pixel
 }
 
 INLINE floats depth_in_row(global const uchar* image, Layout layout, int x, int y) {
-  return gather_depth(image, layout, min(x + LANE_NUMBERS, layout.width - 1), y);
+  return gather_depth(image, layout, min(x + LANE_NUMBERS, (ints)(layout.width - 1)), y);
 }
 
 INLINE LensPoint pixels_in_row(int x, int y) {

@@ -3,28 +3,27 @@ package org.oclvision.depth;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import java.util.Arrays;
+import java.util.List;
 import org.oclvision.HostImage;
 import org.oclvision.Lens;
 import org.oclvision.PixelFormat;
+import org.oclvision.Schedule;
 import org.oclvision.testing.Oclgrind;
 import org.oclvision.testing.TestDevices;
 import org.oclvision.testing.TestImages;
-import org.testng.annotations.DataProvider;
 import org.testng.annotations.Test;
 
-/** The GPU's kernels have no races and stay inside their buffers. */
+/** The kernels have no races and stay inside their buffers. */
 public class DepthOclgrindTest {
   /** More than one work-group each way, and no multiple of one. */
   private static final FrameSize OUTPUT = new FrameSize(37, 19);
 
-  @DataProvider
-  static Object[] depthTypes() {
-    return new Object[] {"16-bit", "float"};
-  }
-
-  @Test(groups = "slow", dataProvider = "depthTypes")
-  public void theSimulatorFindsNothing(String depthType) {
-    Oclgrind.runWithoutInlining(DepthOclgrindTest.class, depthType);
+  @Test(groups = "slow", dataProvider = "schedules", dataProviderClass = Oclgrind.class)
+  public void theSimulatorFindsNothing(Schedule schedule) {
+    for (String depthType : List.of("16-bit", "float")) {
+      Oclgrind.assertRanEveryKernel(
+          Oclgrind.runWithoutInlining(schedule, DepthOclgrindTest.class, depthType), "depth");
+    }
   }
 
   /** A near sphere slides over the wall, so samples collide, leave the image and are split. */

@@ -5,12 +5,12 @@ import static org.oclvision.hog.OpenCvHog.assertSameDescriptors;
 
 import org.oclvision.HostImage;
 import org.oclvision.PixelFormat;
+import org.oclvision.Schedule;
 import org.oclvision.testing.Oclgrind;
 import org.oclvision.testing.TestDevices;
-import org.testng.annotations.DataProvider;
 import org.testng.annotations.Test;
 
-/** The GPU's kernels have no races and stay inside their buffers. */
+/** The kernels have no races and stay inside their buffers. */
 public class HogOclgrindTest {
   enum Case {
     /** Two tiles across, two patches down, and two levels. */
@@ -44,14 +44,12 @@ public class HogOclgrindTest {
     }
   }
 
-  @DataProvider
-  static Object[] cases() {
-    return Case.values();
-  }
-
-  @Test(groups = "slow", dataProvider = "cases")
-  public void theSimulatorFindsNothing(Case chosen) {
-    Oclgrind.run(HogOclgrindTest.class, chosen.name());
+  @Test(groups = "slow", dataProvider = "schedules", dataProviderClass = Oclgrind.class)
+  public void theSimulatorFindsNothing(Schedule schedule) {
+    for (Case chosen : Case.values()) {
+      Oclgrind.assertRanEveryKernel(
+          Oclgrind.run(schedule, HogOclgrindTest.class, chosen.name()), "hog");
+    }
   }
 
   public static void main(String[] arguments) {

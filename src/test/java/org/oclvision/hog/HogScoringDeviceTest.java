@@ -119,7 +119,7 @@ public class HogScoringDeviceTest {
 
   @Test(groups = "slow")
   public void theSimulatorFindsNothingWithUnevenBlocks() {
-    Oclgrind.run(HogScoringDeviceTest.class);
+    Oclgrind.run(Schedule.GPU, HogScoringDeviceTest.class);
   }
 
   public static void main(String[] arguments) {

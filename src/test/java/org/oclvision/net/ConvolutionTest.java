@@ -10,7 +10,6 @@ import org.oclvision.AcceleratorOptions;
 import org.oclvision.Schedule;
 import org.oclvision.net.seeded.NetText;
 import org.oclvision.tensor.Precision;
-import org.oclvision.testing.Oclgrind;
 import org.oclvision.testing.TestDevices;
 import org.testng.annotations.DataProvider;
 import org.testng.annotations.Test;
@@ -113,20 +112,6 @@ public class ConvolutionTest {
         }
       }
     }
-  }
-
-  @Test(groups = "slow")
-  public void haveNoRacesAndStayInBounds() {
-    assertThat(Oclgrind.run(ConvolutionTest.class)).contains("agrees");
-  }
-
-  public static void main(String[] arguments) {
-    NetText small = new NetText();
-    String first = small.convolve("first", small.input("image", List.of(1, 3, 5, 9)), 12, 3);
-    String second = small.convolve("second", small.join("twice", first, first), 35, 1);
-    ModelFile.seeded(small)
-        .assertAgrees(TestDevices.best(), Tensor.noise(1, 3, 5, 9), List.of(second));
-    System.out.println("agrees");
   }
 
   private void assertAccurate(Accelerator accelerator, int batch, int height, int width) {

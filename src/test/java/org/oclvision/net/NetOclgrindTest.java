@@ -2,24 +2,63 @@ package org.oclvision.net;
 
 import java.util.List;
 import java.util.Map;
+import org.oclvision.Accelerator;
+import org.oclvision.AcceleratorOptions;
+import org.oclvision.Schedule;
 import org.oclvision.net.seeded.NetText;
 import org.oclvision.testing.Oclgrind;
 import org.oclvision.testing.TestDevices;
 import org.testng.annotations.Test;
 
-/** The layers' GPU kernels have no races and stay inside their buffers. */
+/** The layers' kernels have no races and stay inside their buffers. */
 public class NetOclgrindTest {
-  @Test(groups = "slow")
-  public void theSimulatorFindsNothing() {
-    Oclgrind.run(NetOclgrindTest.class);
+  private static final int PORTABLE_TILES = 4;
+
+  @Test(groups = "slow", dataProvider = "schedules", dataProviderClass = Oclgrind.class)
+  public void theSimulatorFindsNothing(Schedule schedule) {
+    String[] unused =
+        schedule == Schedule.CPU
+            ? new String[] {"convolve_chain", "convolve_tiles"}
+            : new String[] {"convolve_chain", "convolve_runs", "convolve_by_winograd"};
+    Oclgrind.assertRanEveryKernel(Oclgrind.run(schedule, NetOclgrindTest.class), "net", unused);
   }
 
   public static void main(String[] arguments) {
+    runConvolutions();
+    runOtherLayers();
+  }
+
+  private static void runConvolutions() {
+    NetText net = new NetText();
+    String first = net.convolve("first", net.input("image", List.of(1, 3, 5, 9)), 12, 3);
+    List<String> outputs = List.of(net.convolve("second", net.join("twice", first, first), 35, 1));
+    if (TestDevices.best().schedule() == Schedule.GPU) {
+      for (int tile = 0; tile < PORTABLE_TILES; tile++) {
+        agrees(net, outputs, Tensor.noise(1, 3, 5, 9), "convolution.TILE", tile);
+      }
+      return;
+    }
+    ModelFile.seeded(net).assertAgrees(TestDevices.best(), Tensor.noise(1, 3, 5, 9), outputs);
+    NetText large = new NetText();
+    String only = large.convolve("only", large.input("image", List.of(1, 2, 15, 15)), 3, 3);
+    agrees(large, List.of(only), Tensor.noise(1, 2, 15, 15), "convolution.WINOGRAD_CHANNELS", 1);
+  }
+
+  private static void agrees(
+      NetText net, List<String> outputs, Tensor input, String tuned, int value) {
+    try (Accelerator device =
+        Accelerator.open(AcceleratorOptions.builder().tune(tuned, value).build())) {
+      ModelFile.seeded(net).assertAgrees(device, input, outputs);
+    }
+  }
+
+  private static void runOtherLayers() {
     DetectionOutputTest.compare(TestDevices.best(), DetectionOutputTest.SETTINGS.get(0), 3);
 
     NetText caffe = new NetText();
     String input = caffe.input("input", List.of(2, 10, 5, 7));
     String x = caffe.activate(caffe.convolve("depthwise", input, 10, 3, 1, 1, 10), "ELU");
+    x = caffe.layer("product", "Eltwise", "eltwise_param { operation: PROD }", List.of(x, x));
     x =
         caffe.layer(
             "pool",

@@ -1,11 +1,11 @@
 package org.oclvision.pose;
 
-import static org.assertj.core.api.Assertions.assertThat;
 import static org.oclvision.testing.TestImages.noise;
 
 import java.util.List;
 import org.oclvision.Accelerator;
 import org.oclvision.PixelFormat;
+import org.oclvision.Schedule;
 import org.oclvision.net.Blob;
 import org.oclvision.pose.planted.PlantedMaps;
 import org.oclvision.pose.planted.Skeletons;
@@ -14,9 +14,9 @@ import org.oclvision.testing.TestDevices;
 import org.testng.annotations.Test;
 
 public class PoseOclgrindTest {
-  @Test(groups = "slow")
-  public void hasNoRacesAndStaysInBounds() {
-    assertThat(Oclgrind.run(PoseOclgrindTest.class)).contains("all exact");
+  @Test(groups = "slow", dataProvider = "schedules", dataProviderClass = Oclgrind.class)
+  public void theSimulatorFindsNothing(Schedule schedule) {
+    Oclgrind.assertRanEveryKernel(Oclgrind.run(schedule, PoseOclgrindTest.class), "pose");
   }
 
   public static void main(String[] arguments) {
@@ -29,6 +29,5 @@ public class PoseOclgrindTest {
         Blob maps = new PlantedMaps(BodyLayout.MPI, 128, 96).plant(planted).upload(accelerator)) {
       Planted.assertFound(decoder.decode(maps, 128, 96), planted, 1);
     }
-    System.out.println("all exact");
   }
 }

@@ -7,9 +7,10 @@ import org.testng.annotations.Test;
 
 /** Tensors and views have no races and stay inside their buffers and images. */
 public class TensorOclgrindTest {
-  @Test(groups = "slow")
-  public void theSimulatorFindsNothing() {
-    Oclgrind.runWithoutInlining(TensorOclgrindTest.class);
+  @Test(groups = "slow", dataProvider = "schedules", dataProviderClass = Oclgrind.class)
+  public void theSimulatorFindsNothing(Schedule schedule) {
+    Oclgrind.assertRanEveryKernel(
+        Oclgrind.runWithoutInlining(schedule, TensorOclgrindTest.class), "tensor");
   }
 
   public static void main(String[] arguments) {

@@ -8,16 +8,23 @@ import static org.oclvision.warp.Interpolation.LINEAR;
 
 import java.util.List;
 import org.oclvision.HostImage;
+import org.oclvision.Lens;
 import org.oclvision.PixelFormat;
 import org.oclvision.SampleType;
+import org.oclvision.Schedule;
 import org.oclvision.testing.Oclgrind;
 import org.oclvision.testing.TestDevices;
 import org.testng.annotations.Test;
 
 public class WarpOclgrindTest {
-  @Test(groups = "slow")
-  public void hasNoRacesAndStaysInBounds() {
-    assertThat(Oclgrind.run(WarpOclgrindTest.class)).contains("all exact");
+  @Test(groups = "slow", dataProvider = "schedules", dataProviderClass = Oclgrind.class)
+  public void theSimulatorFindsNothing(Schedule schedule) {
+    if (schedule == Schedule.CPU) {
+      String output = Oclgrind.runUnoptimized(schedule, WarpOclgrindTest.class);
+      Oclgrind.assertRanEveryKernel(output, "warp", "warp_in_tiles");
+    } else {
+      Oclgrind.assertRanEveryKernel(Oclgrind.run(schedule, WarpOclgrindTest.class), "warp");
+    }
   }
 
   public static void main(String[] arguments) {
@@ -34,8 +41,28 @@ public class WarpOclgrindTest {
           assertThat(warper.apply(same, image).toByteArray()).isEqualTo(image.toByteArray());
         }
       }
+      runOtherMappings(warper, noise(37, 21, PixelFormat.GRAY16, 3));
     }
-    System.out.println("all exact");
+  }
+
+  private static void runOtherMappings(Warper warper, HostImage image) {
+    double[] withoutTies = {0.8, 0.4, -3, -0.4, 0.8, 10};
+    check(warper, image, withoutTies, Interpolation.NEAREST, Border.REPLICATE);
+    int width = image.width();
+    int height = image.height();
+    float[] columns = new float[width * height];
+    float[] rows = new float[width * height];
+    for (int i = 0; i < columns.length; i++) {
+      columns[i] = i % width;
+      rows[i] = i / width;
+    }
+    Warp byMaps =
+        Warp.remap(
+            HostImage.of(columns, width, height, PixelFormat.GRAY_FLOAT),
+            HostImage.of(rows, width, height, PixelFormat.GRAY_FLOAT));
+    for (Warp same : List.of(byMaps, Warp.undistort(Lens.of(32, 32, 18, 10)))) {
+      assertThat(warper.apply(same, image).toByteArray()).isEqualTo(image.toByteArray());
+    }
   }
 
   private static void check(
