@@ -182,26 +182,23 @@ public class YuvImageTest {
     refused(() -> frame.toBgr().copyTo(frame), "cannot be written");
   }
 
-  @Test(groups = "slow")
-  public void hasNoRacesAndStaysInBounds() {
-    assertThat(Oclgrind.run(OnOclgrind.class)).contains("all exact");
+  @Test(groups = "slow", dataProvider = "schedules", dataProviderClass = Oclgrind.class)
+  public void hasNoRacesAndStaysInBounds(Schedule schedule) {
+    Oclgrind.assertRanEveryKernel(Oclgrind.run(schedule, OnOclgrind.class), "yuv");
   }
 
-  /** Both schedules, since the CPU's vectors reach past their own pixels. */
+  /** Of many widths, since the CPU's vectors reach past their own pixels. */
   static final class OnOclgrind {
     private OnOclgrind() {}
 
     public static void main(String[] arguments) {
-      for (Schedule schedule : List.of(Schedule.GPU, Schedule.CPU)) {
-        for (YuvLayout layout : YuvLayout.values()) {
-          for (int width : new int[] {9, 10, 16, 27}) {
-            YuvImage frame = new YuvFrame(width, 3, layout).inSeparatePlanes(BT709_LIMITED);
-            converted(TestDevices.with(schedule), frame);
-            converted(TestDevices.with(schedule), frame.turned(width).region(1, 1, 2, 2));
-          }
+      for (YuvLayout layout : YuvLayout.values()) {
+        for (int width : new int[] {9, 10, 16, 27}) {
+          YuvImage frame = new YuvFrame(width, 3, layout).inSeparatePlanes(BT709_LIMITED);
+          converted(TestDevices.best(), frame);
+          converted(TestDevices.best(), frame.turned(width).region(1, 1, 2, 2));
         }
       }
-      System.out.println("all exact");
     }
   }
 

@@ -15,7 +15,11 @@ import org.oclvision.HostImage;
 import org.oclvision.Lens;
 import org.oclvision.PinnedImage;
 import org.oclvision.PixelFormat;
+import org.oclvision.PixelImage;
 import org.oclvision.WorkSize;
+import org.oclvision.YuvColors;
+import org.oclvision.YuvImage;
+import org.oclvision.YuvLayout;
 import org.oclvision.depth.Calibration;
 import org.oclvision.depth.DepthRegistration;
 import org.oclvision.depth.Extrinsics;
@@ -47,6 +51,7 @@ import org.oclvision.warp.Warper;
 /** Every feature in one form, so that each fault can be tried on them all. */
 enum Feature {
   IMAGES,
+  YUV_IMAGES,
   OWN_KERNEL,
   WARP,
   HOG,
@@ -80,7 +85,8 @@ enum Feature {
   /** Depth is registered into a camera with the size of {@code typical}. */
   Workload open(Accelerator device, HostImage typical) {
     return switch (this) {
-      case IMAGES -> images(device);
+      case IMAGES -> images(device, image -> image);
+      case YUV_IMAGES -> images(device, Feature::asYuv);
       case OWN_KERNEL -> ownKernel(device);
       case WARP -> warp(Warper.create(device));
       case HOG -> hog(HogDetector.create(device, PEOPLE));
@@ -102,14 +108,14 @@ enum Feature {
     }
   }
 
-  private static Workload images(Accelerator device) {
-    DeviceImage resident = device.upload(STAMP);
-    PinnedImage pinned = device.allocatePinned(8, 8, PixelFormat.BGRA8);
+  private static Workload images(Accelerator device, Function<HostImage, PixelImage> source) {
+    DeviceImage resident = device.upload(source.apply(STAMP));
+    PinnedImage pinned = device.allocatePinned(8, 8, resident.format());
     resident.copyTo(pinned);
     return new Workload(
         device,
         image -> {
-          try (DeviceImage frame = device.upload(image)) {
+          try (DeviceImage frame = device.upload(source.apply(image))) {
             resident.copyTo(frame.region(0, 0, 8, 8));
             pinned.copyTo(frame.region(8, 8, 8, 8));
             return hash(frame.download());
@@ -119,6 +125,11 @@ enum Feature {
           pinned.close();
           resident.close();
         });
+  }
+
+  private static YuvImage asYuv(HostImage image) {
+    return YuvImage.of(
+        image.buffer(), image.width(), image.height(), YuvLayout.NV12, YuvColors.BT601_LIMITED);
   }
 
   private static Workload ownKernel(Accelerator device) {
