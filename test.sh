@@ -65,6 +65,7 @@ ensure_built
 ensure_driver
 if [[ $profiles == *full ]]; then
   ensure_test_driver fpga-emulator || true
+  exclusively ensure_camera_libraries || true
 fi
 
 say "shellcheck"

@@ -107,3 +107,11 @@ ensure_for_tests() {
   say "$problem; its tests are left out"
   return 1
 }
+
+# FFmpeg's device library, which the camera's test loads, links to these.
+ensure_camera_libraries() {
+  local found
+  found=$(PATH=$PATH:/sbin ldconfig -p)
+  [[ $found == *libpulse.so.0* && $found == *libasound.so.2* && $found == *libxcb-shm.so.0* ]] ||
+    { has apt-get && install_system_packages libasound2 libpulse0 libxcb-shm0; }
+}

@@ -20,7 +20,7 @@ public final class SharedData {
   }
 
   /** What to throw when a test lacks something: a skip, or in CI a failure. */
-  static RuntimeException missing(String reason) {
+  public static RuntimeException missing(String reason) {
     return "true".equals(System.getenv("CI"))
         ? new IllegalStateException(reason)
         : new SkipException(reason);

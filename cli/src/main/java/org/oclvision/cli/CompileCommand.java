@@ -22,7 +22,7 @@ import picocli.CommandLine.Parameters;
 final class CompileCommand implements Command {
   @Parameters(
       paramLabel = "FEATURE",
-      description = "hog, scoring (for --scoring-device), warp, depth, tensor, net or pose.")
+      description = "hog, scoring (for --scoring-device), warp, depth, tensor, yuv, net or pose.")
   Rehearsals.Feature feature = Rehearsals.Feature.HOG;
 
   @Option(

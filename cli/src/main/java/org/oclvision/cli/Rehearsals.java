@@ -14,6 +14,9 @@ import org.oclvision.HostImage;
 import org.oclvision.Lens;
 import org.oclvision.PixelFormat;
 import org.oclvision.SampleType;
+import org.oclvision.YuvColors;
+import org.oclvision.YuvImage;
+import org.oclvision.YuvLayout;
 import org.oclvision.cli.support.NetPrecision;
 import org.oclvision.cli.support.PoseModelFiles;
 import org.oclvision.cli.support.RoomScene;
@@ -51,6 +54,7 @@ final class Rehearsals {
     WARP,
     DEPTH,
     TENSOR,
+    YUV,
     NET,
     POSE;
 
@@ -131,8 +135,10 @@ final class Rehearsals {
       case WARP -> warp();
       case DEPTH -> List.of(depth(PixelFormat.GRAY16), depth(PixelFormat.GRAY_FLOAT));
       case TENSOR -> tensor();
+      case YUV -> List.of(Rehearsals::yuv);
       case NET -> List.of(net(required(model, "--model")));
-      case POSE -> List.of(pose(required(model, "--model"), required(size, "--size")));
+      case POSE ->
+          List.of(pose(required(model, "--model"), required(size, "--size")), Rehearsals::yuv);
     };
   }
 
@@ -149,7 +155,15 @@ final class Rehearsals {
             }
           });
     }
+    if (channels.contains(3)) {
+      steps.add(Rehearsals::yuv);
+    }
     return steps;
+  }
+
+  /** Videos need it. */
+  private static void yuv(Accelerator device) {
+    device.upload(YuvImage.of(new byte[3], 1, 1, YuvLayout.I420, YuvColors.BT709_LIMITED)).close();
   }
 
   private static List<Step> scoring(HogModel chosen) {

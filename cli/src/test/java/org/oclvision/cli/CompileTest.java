@@ -30,6 +30,8 @@ public class CompileTest extends FolderTest {
     assertThat(Run.of("detect", photo, "--binary", binary).expect(0).out())
         .isEqualTo(Run.of("detect", photo).expect(0).out())
         .contains("score");
+    Path clip = TestVideos.write(folder.resolve("clip.mp4"), frame -> ImageFiles.read(photo), 0);
+    assertThat(Run.of("detect", clip, "--binary", binary).expect(0).out()).contains("score");
     assertThat(Run.of("detect", photo, "--binary", binary, "--no-gamma").expect(1).err())
         .contains(binary.toString(), "another geometry");
   }
@@ -90,7 +92,8 @@ public class CompileTest extends FolderTest {
   @DataProvider
   Object[][] programCounts() {
     return new Object[][] {
-      {"hog", 2},
+      {"hog", 3},
+      {"yuv", 1},
       {"scoring --detector daimler", 1},
       {"depth", 2},
       {"tensor", TestDevices.best().device().hasImages() ? 5 : 3},

@@ -193,6 +193,12 @@ public class PoseTest extends FolderTest {
     assertThat(pose(photo, photo, photo, clip, "--frame_step", 2).expect(0).jsonLines())
         .map(line -> line.get("frame").getAsInt())
         .containsExactly(0, 0, 0, 2);
+
+    Path drawn = folder.resolve("drawn.mp4");
+    pose(clip, "--write_video", drawn, "--frame_first", 1, "--camera", -1).expect(0);
+    assertThat(TestVideos.read(drawn))
+        .map(TestVideos.Shot::millis)
+        .containsExactly(0L, 1000L, 2000L);
   }
 
   @Test

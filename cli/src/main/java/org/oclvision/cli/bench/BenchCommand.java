@@ -31,6 +31,7 @@ public final class BenchCommand implements Command {
           new DepthSuite(),
           new NetSuite(),
           new PoseSuite(),
+          new VideoSuite(),
           new TensorSuite(),
           new StreamSuite());
 
@@ -63,7 +64,9 @@ public final class BenchCommand implements Command {
     List<Suite> chosen =
         names.isEmpty() ? suites : names.stream().map(this::named).distinct().toList();
     stopwatch.check();
-    OutputFiles outputs = new OutputFiles(Stream.ofNullable(image).toList());
+    OutputFiles outputs =
+        new OutputFiles(Stream.ofNullable(image).toList())
+            .alsoReading(suites.stream().flatMap(Suite::inputFiles).toList());
     Stream.concat(Stream.ofNullable(json), Stream.ofNullable(chart)).forEach(outputs::claim);
 
     Bench bench = new Bench(terminal, deviceOptions, stopwatch, outputs, image);

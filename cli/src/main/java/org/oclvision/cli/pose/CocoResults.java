@@ -13,7 +13,7 @@ import java.util.StringJoiner;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
-import org.oclvision.cli.support.Frames.Frame;
+import org.oclvision.cli.frames.Frame;
 import org.oclvision.cli.support.Inputs;
 import org.oclvision.cli.support.Json;
 import org.oclvision.pose.BodyPart;

@@ -2,7 +2,7 @@ package org.oclvision.cli.pose;
 
 import java.util.List;
 import java.util.function.UnaryOperator;
-import org.oclvision.HostImage;
+import org.oclvision.PixelImage;
 import org.oclvision.cli.support.UsageException;
 import org.oclvision.pose.Keypoint;
 import org.oclvision.pose.Person;
@@ -25,7 +25,7 @@ enum KeypointScale {
   }
 
   /** The same people and candidates in these units, without the heatmaps. */
-  PoseAnalysis apply(PoseAnalysis found, HostImage image) {
+  PoseAnalysis apply(PoseAnalysis found, PixelImage image) {
     UnaryOperator<Keypoint> convert =
         point ->
             new Keypoint(

@@ -40,9 +40,9 @@ final class LackingFlags {
         write_coco_json_variants write_coco_json_variant
         """);
     lack(
-        "only files are read, as they are",
+        "inputs are read once, as they are",
         """
-        camera camera_resolution flir_camera flir_camera_index ip_camera frame_flip frame_rotate
+        flir_camera flir_camera_index ip_camera frame_flip frame_rotate
         frames_repeat process_real_time camera_parameter_path frame_undistort fps_max
         """);
     lack(
@@ -52,9 +52,9 @@ final class LackingFlags {
         write_video_adam write_bvh
         """);
     lack(
-        "pictures are saved by --write_images, at the input's size",
+        "--write_images and --write_video save pictures, at the input's size and times, without sound",
         """
-        display fullscreen no_gui_verbose render_pose output_resolution write_video write_video_fps
+        display fullscreen no_gui_verbose render_pose output_resolution write_video_fps
         write_video_with_audio
         """);
     lack(
@@ -64,7 +64,7 @@ final class LackingFlags {
         heatmaps_scale
         """);
     lack("use --write_json", "write_keypoint write_keypoint_format udp_host udp_port");
-    lack("--device chooses one device", "num_gpu num_gpu_start");
+    lack("give --device once for each device", "num_gpu num_gpu_start");
     lack("--timings shows where the time goes", "profile_speed cli_verbose logging_level");
     lack("it can be left out", "disable_multi_thread upsampling_ratio");
   }

@@ -32,9 +32,6 @@ final class OutputOptions {
       description = "Saves all the people in COCO's results format.")
   @Nullable Path cocoFile;
 
-  @Option(names = "--draw", paramLabel = "DIR", description = "Saves pictures, named as by detect.")
-  @Nullable Path drawFolder;
-
   @Option(
       names = {"--write-images", "--write_images"},
       converter = FlagValues.OptionalPath.class,
@@ -47,8 +44,4 @@ final class OutputOptions {
       paramLabel = "EXT",
       description = "Their format. Default: ${DEFAULT-VALUE}.")
   String renderFormat = "png";
-
-  boolean wantsPictures() {
-    return drawFolder != null || renderFolder != null;
-  }
 }

@@ -6,6 +6,8 @@ import java.util.Locale;
 import java.util.stream.IntStream;
 import org.oclvision.HostImage;
 import org.oclvision.PixelFormat;
+import org.oclvision.PixelImage;
+import org.oclvision.YuvImage;
 import org.oclvision.cli.support.HeatmapPicture;
 import org.oclvision.cli.support.PosePicture;
 import org.oclvision.cli.support.UsageException;
@@ -64,9 +66,8 @@ final class PictureOptions {
     return numberIn(layout) != 0;
   }
 
-  HostImage draw(HostImage photo, PoseAnalysis analysis) {
-    HostImage image =
-        onBlack ? HostImage.allocate(photo.width(), photo.height(), PixelFormat.BGR8) : photo;
+  HostImage draw(PixelImage photo, PoseAnalysis analysis) {
+    HostImage image = backdropOf(photo);
     BodyLayout layout = analysis.layout();
     int parts = layout.parts().size();
     int number = numberIn(layout);
@@ -84,6 +85,13 @@ final class PictureOptions {
               : HeatmapPicture.ofFields(
                   image, analysis, List.of(layout.limbs().get(part - parts)), mapOpacity);
     };
+  }
+
+  private HostImage backdropOf(PixelImage photo) {
+    if (onBlack) {
+      return HostImage.allocate(photo.width(), photo.height(), PixelFormat.BGR8);
+    }
+    return photo instanceof YuvImage yuv ? yuv.toBgr() : (HostImage) photo;
   }
 
   private int numberIn(BodyLayout layout) {

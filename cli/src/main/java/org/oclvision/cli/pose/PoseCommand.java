@@ -4,14 +4,16 @@ import java.nio.file.Path;
 import java.util.List;
 import java.util.stream.Stream;
 import org.oclvision.Accelerator;
+import org.oclvision.cli.frames.FrameOptions;
+import org.oclvision.cli.frames.Frames;
+import org.oclvision.cli.frames.Workers;
 import org.oclvision.cli.support.Command;
 import org.oclvision.cli.support.DeviceOptions;
-import org.oclvision.cli.support.Frames;
-import org.oclvision.cli.support.Inputs;
 import org.oclvision.cli.support.OutputFiles;
 import org.oclvision.cli.support.PoseModelFiles;
 import org.oclvision.cli.support.Terminal;
 import org.oclvision.cli.support.TimingsOption;
+import org.oclvision.cli.video.Camera;
 import org.oclvision.net.NetworkModel;
 import org.oclvision.pose.PoseEstimator;
 import org.oclvision.pose.PoseOptions;
@@ -26,6 +28,7 @@ import picocli.CommandLine.Spec;
     description = "Finds people's skeletons. Prints a JSON line per image or frame.")
 public final class PoseCommand implements Command {
   @Mixin InputOptions inputs = new InputOptions();
+  @Mixin FrameOptions frameOptions = new FrameOptions();
   @Mixin ModelOptions models = new ModelOptions();
   @Mixin SearchOptions search = new SearchOptions();
   @Mixin OutputOptions outputs = new OutputOptions();
@@ -45,37 +48,31 @@ public final class PoseCommand implements Command {
   public void run(Terminal terminal) {
     LackingFlags.refuseGiven(command);
     PoseOptions options = search.build();
-    Frames.Range range = inputs.range();
+    frameOptions.check(inputs.namesFiles());
     PoseModelFiles modelFiles = models.files();
     List<Path> files = inputs.list(terminal);
     NetworkModel model = modelFiles.read();
-    try (Accelerator accelerator = deviceOptions.open(terminal);
-        PoseEstimator estimator =
-            PoseEstimator.create(accelerator, model, models.precision.value())) {
-      models.requireLayout(estimator.layout());
-      pictures.check(estimator.layout());
-      boolean heatmaps = outputs.wantsPictures() && pictures.needsHeatmaps(estimator.layout());
-      PoseOptions forImages = options.toBuilder().heatmaps(heatmaps).build();
-      // Frames are all of one size, so OpenPose sets no limit for them.
-      PoseOptions forVideos = forImages.toBuilder().aspectLimit(0).build();
+    DeviceOptions devices = deviceOptions.forFrames(timings.isWanted());
+    try (Workers<PoseEstimator> workers =
+        Workers.open(devices, terminal, device -> checkedEstimator(device, model))) {
       OutputFiles names =
           new OutputFiles(Stream.concat(files.stream(), modelFiles.all().stream()).toList());
-      Results results = new Results(terminal, outputs, pictures, names, files);
-      Frames frames = new Frames(terminal, files, outputs.drawFolder);
-      frames.forEach(
+      Frames frames = new Frames(terminal, frameOptions, files, names);
+      Stream<Path> camera = frameOptions.camera().stream().map(it -> Camera.LABEL);
+      List<Path> sources = Stream.concat(files.stream(), camera).toList();
+      Results results = new Results(terminal, outputs, names, sources);
+      boolean drawing = frameOptions.wantsPictures();
+      frames.run(
           "Estimating",
-          range,
-          frame -> {
-            PoseOptions chosen = Inputs.isVideo(frame.file()) ? forVideos : forImages;
-            results.add(
-                frame,
-                timings.around(
-                    terminal,
-                    accelerator,
-                    frame.label(),
-                    () -> estimator.analyze(frame.image(), chosen)));
-          });
-      results.finish();
+          workers,
+          new PoseJob(terminal, options, timings, pictures, drawing, results));
     }
+  }
+
+  private PoseEstimator checkedEstimator(Accelerator accelerator, NetworkModel model) {
+    PoseEstimator estimator = PoseEstimator.create(accelerator, model, models.precision.value());
+    models.requireLayout(estimator.layout());
+    pictures.check(estimator.layout());
+    return estimator;
   }
 }

@@ -7,9 +7,10 @@ import java.util.Locale;
 import java.util.Map;
 import java.util.Objects;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 import org.oclvision.HostImage;
 import org.oclvision.PixelFormat;
-import org.oclvision.cli.support.Frames.Frame;
+import org.oclvision.cli.frames.Frame;
 import org.oclvision.cli.support.Inputs;
 import org.oclvision.cli.support.Json;
 import org.oclvision.cli.support.OutputFiles;
@@ -23,7 +24,6 @@ import org.oclvision.pose.PoseAnalysis;
 final class Results {
   private final Terminal terminal;
   private final OutputOptions wanted;
-  private final PictureOptions pictures;
   private final OutputFiles names;
   private final KeypointScale scale;
   private final CocoResults coco;
@@ -34,15 +34,9 @@ final class Results {
   private record Skeleton(float score, Map<String, List<Float>> keypoints) {}
 
   /** Checks the names and makes the folders, before any work is spent. */
-  Results(
-      Terminal terminal,
-      OutputOptions wanted,
-      PictureOptions pictures,
-      OutputFiles names,
-      List<Path> inputs) {
+  Results(Terminal terminal, OutputOptions wanted, OutputFiles names, List<Path> inputs) {
     this.terminal = terminal;
     this.wanted = wanted;
-    this.pictures = pictures;
     this.names = names;
     this.scale = KeypointScale.numbered(wanted.keypointScale);
     this.coco = new CocoResults(inputs);
@@ -50,7 +44,7 @@ final class Results {
       ImageFiles.requireWritable(
           wanted.renderFolder.resolve("NAME" + renderEnding()), PixelFormat.BGR8);
     }
-    Stream.of(wanted.jsonFolder, wanted.renderFolder, wanted.drawFolder)
+    Stream.of(wanted.jsonFolder, wanted.renderFolder)
         .filter(Objects::nonNull)
         .forEach(OutputFiles::createFolder);
     if (wanted.cocoFile != null) {
@@ -61,7 +55,7 @@ final class Results {
     }
   }
 
-  void add(Frame frame, PoseAnalysis found) {
+  void add(Frame frame, PoseAnalysis found, @Nullable HostImage picture) {
     anyFrame = true;
     PoseAnalysis scaled = scale.apply(found, frame.image());
     List<Skeleton> skeletons = scaled.people().stream().map(Results::skeletonOf).toList();
@@ -73,22 +67,17 @@ final class Results {
       Path file = claim(wanted.jsonFolder, frame, "_keypoints.json");
       OutputFiles.writeText(file, OpenPoseJson.of(scaled, wanted.candidates));
     }
-    if (wanted.wantsPictures()) {
-      HostImage picture = pictures.draw(frame.image(), found);
-      if (frame.drawing() != null) {
-        ImageFiles.write(frame.drawing(), picture);
-      }
-      if (wanted.renderFolder != null) {
-        ImageFiles.write(claim(wanted.renderFolder, frame, renderEnding()), picture);
-      }
+    if (wanted.renderFolder != null && picture != null) {
+      ImageFiles.write(claim(wanted.renderFolder, frame, renderEnding()), picture);
     }
+  }
+
+  boolean wantsPictures() {
+    return wanted.renderFolder != null;
   }
 
   /** A run in which nothing could be read leaves an earlier run's file alone. */
   void finish() {
-    if (!anyFrame && !terminal.hasFailed()) {
-      terminal.fail("the inputs have no image or frame from --frame_first on");
-    }
     if (wanted.cocoFile != null && anyFrame) {
       OutputFiles.writeText(wanted.cocoFile, coco.toString());
     }
@@ -100,7 +89,7 @@ final class Results {
 
   private Path claim(Path folder, Frame frame, String ending) {
     String stem = Inputs.stem(frame.file());
-    if (Inputs.isVideo(frame.file())) {
+    if (frame.isVideo()) {
       stem += String.format(Locale.ROOT, "_%012d", frame.index());
     }
     Path usual = folder.resolve(stem + ending);

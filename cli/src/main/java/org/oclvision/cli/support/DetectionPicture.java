@@ -3,6 +3,7 @@ package org.oclvision.cli.support;
 import java.util.List;
 import java.util.Locale;
 import org.oclvision.HostImage;
+import org.oclvision.PixelImage;
 import org.oclvision.hog.Detection;
 import org.oclvision.opencv.Drawing;
 
@@ -10,7 +11,7 @@ import org.oclvision.opencv.Drawing;
 public final class DetectionPicture {
   private DetectionPicture() {}
 
-  public static HostImage draw(HostImage image, List<Detection> detections) {
+  public static HostImage draw(PixelImage image, List<Detection> detections) {
     return Drawing.withBoxes(image, detections.stream().map(DetectionPicture::box).toList());
   }
 

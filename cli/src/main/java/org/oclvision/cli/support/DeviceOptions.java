@@ -5,9 +5,11 @@ import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 import org.oclvision.Accelerator;
 import org.oclvision.AcceleratorOptions;
+import org.oclvision.AcceleratorPool;
 import org.oclvision.ComputeDevice;
 import org.oclvision.Schedule;
 import picocli.CommandLine.Option;
@@ -17,8 +19,10 @@ public final class DeviceOptions {
   @Option(
       names = "--device",
       paramLabel = "DEVICE",
-      description = "An index, gpu, cpu, fpga, or part of a name. Default: the best one.")
-  @Nullable String device;
+      description =
+          "An index, gpu, cpu, fpga, or part of a name. Default: the best one. detect and pose"
+              + " take several.")
+  List<String> devices = new ArrayList<>();
 
   @Option(
       names = "--schedule",
@@ -51,7 +55,37 @@ public final class DeviceOptions {
 
   /** Whether {@code --device} was given. */
   public boolean namesDevice() {
-    return device != null;
+    return !devices.isEmpty();
+  }
+
+  public boolean namesSeveralDevices() {
+    return devices.size() > 1;
+  }
+
+  /**
+   * These options for a run of frames, each of which is staged by its own thread: a crew of copying
+   * threads would take cores from the decoders. Frames that are timed go one at a time.
+   */
+  public DeviceOptions forFrames(boolean timed) {
+    DeviceOptions copy = new DeviceOptions();
+    copy.devices = devices;
+    copy.schedule = schedule;
+    copy.binaries = binaries;
+    copy.framesInFlight = timed ? 1 : framesInFlight;
+    copy.tuning.put("transfer.THREADS", 1);
+    copy.tuning.putAll(tuning);
+    return copy;
+  }
+
+  /** Opens all the devices that were named. */
+  public <F> AcceleratorPool<F> openPool(Function<Accelerator, F> setUp) {
+    List<ComputeDevice> named = new ArrayList<>();
+    for (String request : devices) {
+      try (Accelerator found = open(builder().device(request))) {
+        named.add(found.device());
+      }
+    }
+    return AcceleratorPool.open(named, withBinaries(builder()).build(), setUp);
   }
 
   /** Opens the chosen device and names it on standard error. */
@@ -103,7 +137,10 @@ public final class DeviceOptions {
   }
 
   private AcceleratorOptions.Builder chosen() {
-    return device == null ? builder() : builder().device(device);
+    if (namesSeveralDevices()) {
+      throw new UsageException("this takes one --device, not " + String.join(" and ", devices));
+    }
+    return devices.isEmpty() ? builder() : builder().device(devices.get(0));
   }
 
   private AcceleratorOptions.Builder builder() {

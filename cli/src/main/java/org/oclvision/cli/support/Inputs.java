@@ -52,6 +52,11 @@ public final class Inputs {
     return files;
   }
 
+  /** {@link #expand}, for the commands that take both. */
+  public static List<Path> imagesAndVideos(List<Path> arguments, Terminal terminal) {
+    return expand(arguments, it -> isImage(it) || isVideo(it), "images or videos", terminal);
+  }
+
   private static List<Path> list(Path folder, Predicate<Path> wanted, String kinds) {
     try (Stream<Path> entries = Files.list(folder)) {
       List<Path> files =

@@ -31,6 +31,12 @@ public final class OutputFiles {
     }
   }
 
+  /** Protects further inputs, such as models, but not the other files of their folders. */
+  public OutputFiles alsoReading(Collection<Path> files) {
+    files.forEach(file -> identity(file).ifPresent(inputs::add));
+    return this;
+  }
+
   /** Checks, before any work is spent, a file that the user named. */
   public Path claim(Path file) {
     if (isInput(file)) {

@@ -100,6 +100,7 @@ public final class Terminal {
         .setInitialMax(steps)
         .setStyle(ProgressBarStyle.ASCII)
         .setUpdateIntervalMillis(100)
+        .showSpeed()
         .continuousUpdate()
         .setConsumer(
             new DelegatingProgressBarConsumer(this::drawBar, Math.max(columns - 1, 20)) {

@@ -16,6 +16,10 @@ public final class TimingsOption {
       description = "Prints the device's time for each stage to standard error.")
   boolean wanted;
 
+  public boolean isWanted() {
+    return wanted;
+  }
+
   /** Runs {@code work}, and with the option prints one line of stage times under a label. */
   public <T> T around(Terminal terminal, Accelerator accelerator, String label, Supplier<T> work) {
     if (!wanted) {
