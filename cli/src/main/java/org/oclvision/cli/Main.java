@@ -46,8 +46,7 @@ public final class Main {
     System.exit(run(Terminal.system(), arguments));
   }
 
-  /** Returns 0 on success, 1 if anything failed and 2 for wrong usage. */
-  public static int run(Terminal terminal, String... arguments) {
+  static CommandLine parser() {
     CommandLine parser = new CommandLine(new Main());
     String version = Main.class.getPackage().getImplementationVersion();
     parser.getCommandSpec().version("oclvision " + Objects.requireNonNullElse(version, "(dev)"));
@@ -57,7 +56,12 @@ public final class Main {
         .setCaseInsensitiveEnumValuesAllowed(true)
         .setOverwrittenOptionsAllowed(true)
         // A file may be called @2x.png.
-        .setExpandAtFiles(false)
+        .setExpandAtFiles(false);
+  }
+
+  /** Returns 0 on success, 1 if anything failed and 2 for wrong usage. */
+  public static int run(Terminal terminal, String... arguments) {
+    return parser()
         .setOut(terminal.out())
         .setErr(terminal.err())
         .setParameterExceptionHandler((problem, given) -> wrongUsage(terminal, problem))
