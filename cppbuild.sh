@@ -5,6 +5,7 @@ set -euo pipefail
 
 : "${1:?usage: cppbuild.sh PLATFORM...}"
 : "${BUILD_PATH:?it must name the folders of the OpenCL preset; \"mvn package\" sets it}"
+: "${PLATFORM_ARTIFACTS:?it must be a class path of the bindings and JavaCPP; \"mvn package\" sets it}"
 : "${JAVA_HOME:?it must name a JDK; \"mvn package\" sets it}"
 checkout=$(cd "$(dirname "$0")" && pwd)
 host=$(uname -sm | sed 's/Linux /linux-/; s/Darwin /macosx-/; s/aarch64/arm64/')
@@ -34,6 +35,11 @@ target_option() {
     *) fail "cannot build for $1 on $host; docs/platforms.md says which host builds what" ;;
   esac
 }
+
+# The JNI code is the same for every platform. For Windows, JavaCPP separates paths by semicolons.
+"$JAVA_HOME/bin/java" --add-opens=java.base/java.lang=ALL-UNNAMED -XX:TieredStopAtLevel=1 \
+  -cp "${PLATFORM_ARTIFACTS//;/:}" "$checkout/build/src/jni/java/GenerateJni.java" \
+  "$checkout/target/classes" "$checkout/target/generated-jni"
 
 for platform; do
   option=$(target_option "$platform")

@@ -217,19 +217,6 @@
             </configuration>
           </execution>
           <execution>
-            <id>jni</id>
-            <phase>process-classes</phase>
-            <goals>
-              <goal>build</goal>
-            </goals>
-            <configuration>
-              <classOrPackageName>org.oclvision.internal.bindings.*</classOrPackageName>
-              <!-- The code is the same for every platform, and cppbuild.sh compiles it. -->
-              <compile>false</compile>
-              <outputDirectory>${project.build.directory}/generated-jni</outputDirectory>
-            </configuration>
-          </execution>
-          <execution>
             <id>cppbuild</id>
             <phase>process-classes</phase>
             <goals>
@@ -246,6 +233,25 @@
                 <program>bash</program>
                 <argument>${project.basedir}/cppbuild.sh</argument>
                 <argument>${javacpp.platform}</argument>
+              </buildCommand>
+            </configuration>
+          </execution>
+          <execution>
+            <id>stage-natives</id>
+            <phase>prepare-package</phase>
+            <goals>
+              <goal>build</goal>
+            </goals>
+            <configuration>
+              <skip>false</skip>
+              <classPath>${project.basedir}/src/bindings</classPath>
+              <classOrPackageName>none.*</classOrPackageName>
+              <environmentVariables>
+                <JAVA_HOME>${java.home}</JAVA_HOME>
+              </environmentVariables>
+              <buildCommand>
+                <program>bash</program>
+                <argument>${project.basedir}/build/stage-natives.sh</argument>
               </buildCommand>
             </configuration>
           </execution>
@@ -285,10 +291,6 @@
 
       <plugin>
         <artifactId>maven-jar-plugin</artifactId>
-        <configuration>
-          <!-- ModiTect refuses a jar that it changed in an earlier build. -->
-          <forceCreation>true</forceCreation>
-        </configuration>
         <executions>
           <execution>
             <id>natives</id>
@@ -297,62 +299,7 @@
             </goals>
             <configuration>
               <classifier>${javacpp.platform}</classifier>
-              <classesDirectory>${native.directory}</classesDirectory>
-              <includes>**/${javacpp.platform}/*</includes>
-            </configuration>
-          </execution>
-        </executions>
-      </plugin>
-
-      <plugin>
-        <groupId>org.moditect</groupId>
-        <artifactId>moditect-maven-plugin</artifactId>
-        <version>1.3.0.Final</version>
-        <configuration>
-          <jvmVersion>base</jvmVersion>
-          <overwriteExistingFiles>true</overwriteExistingFiles>
-          <outputDirectory>${project.build.directory}</outputDirectory>
-        </configuration>
-        <executions>
-          <execution>
-            <id>descriptors</id>
-            <phase>package</phase>
-            <goals>
-              <goal>add-module-info</goal>
-            </goals>
-            <configuration>
-              <modules>
-                <module>
-                  <file>${project.build.directory}/${project.build.finalName}-${javacpp.platform}.jar</file>
-                  <moduleInfoSource>
-                    open module org.oclvision.${javacpp.platform.module} {
-                      requires transitive org.oclvision;
-                      requires org.bytedeco.javacpp.${javacpp.platform.module};
-                      requires org.bytedeco.opencl.${javacpp.platform.module};
-                    }
-                  </moduleInfoSource>
-                </module>
-              </modules>
-            </configuration>
-          </execution>
-        </executions>
-      </plugin>
-
-      <plugin>
-        <artifactId>maven-antrun-plugin</artifactId>
-        <version>3.1.0</version>
-        <executions>
-          <execution>
-            <!-- ModiTect leaves jars that only their owner can read. -->
-            <id>readable-jars</id>
-            <phase>package</phase>
-            <goals>
-              <goal>run</goal>
-            </goals>
-            <configuration>
-              <target>
-                <chmod dir="${project.build.directory}" includes="*.jar" perm="+r"/>
-              </target>
+              <classesDirectory>${project.build.directory}/native-jars/${javacpp.platform}</classesDirectory>
             </configuration>
           </execution>
         </executions>
@@ -405,8 +352,7 @@
                 </goals>
                 <configuration>
                   <classifier>linux-arm64</classifier>
-                  <classesDirectory>${native.directory}</classesDirectory>
-                  <includes>**/linux-arm64/*</includes>
+                  <classesDirectory>${project.build.directory}/native-jars/linux-arm64</classesDirectory>
                 </configuration>
               </execution>
               <execution>
@@ -416,41 +362,7 @@
                 </goals>
                 <configuration>
                   <classifier>windows-x86_64</classifier>
-                  <classesDirectory>${native.directory}</classesDirectory>
-                  <includes>**/windows-x86_64/*</includes>
-                </configuration>
-              </execution>
-            </executions>
-          </plugin>
-          <plugin>
-            <groupId>org.moditect</groupId>
-            <artifactId>moditect-maven-plugin</artifactId>
-            <executions>
-              <execution>
-                <id>descriptors</id>
-                <configuration>
-                  <modules combine.children="append">
-                    <module>
-                      <file>${project.build.directory}/${project.build.finalName}-linux-arm64.jar</file>
-                      <moduleInfoSource>
-                        open module org.oclvision.linux.arm64 {
-                          requires transitive org.oclvision;
-                          requires org.bytedeco.javacpp.linux.arm64;
-                          requires org.bytedeco.opencl.linux.arm64;
-                        }
-                      </moduleInfoSource>
-                    </module>
-                    <module>
-                      <file>${project.build.directory}/${project.build.finalName}-windows-x86_64.jar</file>
-                      <moduleInfoSource>
-                        open module org.oclvision.windows.x86_64 {
-                          requires transitive org.oclvision;
-                          requires org.bytedeco.javacpp.windows.x86_64;
-                          requires org.bytedeco.opencl.windows.x86_64;
-                        }
-                      </moduleInfoSource>
-                    </module>
-                  </modules>
+                  <classesDirectory>${project.build.directory}/native-jars/windows-x86_64</classesDirectory>
                 </configuration>
               </execution>
             </executions>
@@ -471,7 +383,8 @@
             <version>3.11.2</version>
             <configuration>
               <doclint>all,-missing</doclint>
-              <sourceFileExcludes>**/internal/**,**/schema/**</sourceFileExcludes>
+              <!-- The packages that the module does not export. -->
+              <sourceFileExcludes>**/internal/**,**/org/oclvision/*/*/**/*.java</sourceFileExcludes>
               <additionalOptions>--add-reads=org.oclvision=ALL-UNNAMED</additionalOptions>
               <use>false</use>
               <notimestamp>true</notimestamp>

@@ -19,7 +19,7 @@ prints() {
   grep -qE "$1" "$tools/example.log" || fail "expected \"$1\" from ${*:2}, but got: $(<"$tools/example.log")"
 }
 
-finds_the_people() { prints '(^| )5 people' "$@"; }
+finds_the_people() { prints '(^|[^0-9])5 people' "$@"; }
 
 example_maven() { "$maven" "${maven_options[@]}" --quiet "$@"; }
 

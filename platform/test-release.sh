@@ -24,8 +24,9 @@ if [[ -d ~/.m2/repository && ! -f ~/.m2/settings.xml ]]; then
   maven_options+=(--settings "$checkout/platform/borrowing-settings.xml")
 fi
 
+# Takes a folder, a goal and the repository to clone.
 build_clone() {
-  git clone --quiet "file://$checkout" "$1"
+  git clone --quiet "file://$3" "$1"
   quietly release "$maven" "${maven_options[@]}" --file "$1/build" --projects :oclvision-cli --also-make \
     -Prelease,archive -Dmaven.test.skip=true "$2"
 }
@@ -37,7 +38,7 @@ check_jars() {
   for platform in linux-x86_64 linux-arm64 windows-x86_64; do
     jar=$(echo "$first"/target/oclvision-*-"$platform".jar)
     [[ $(unzip -Z1 "$jar") == *"/$platform/"*jnioclvision.* ]] || fail "$jar lacks its library"
-    [[ $("$java" --module-path "$jar" --list-modules) == *"org.oclvision.${platform/-/.} "* ]] ||
+    [[ $("$java" --module-path "$jar" --list-modules) == *"org.oclvision.${platform/-/.}"[@\ ]* ]] ||
       fail "$jar lacks its module descriptor"
   done
   for jar in "$first"/{.,platform,cli}/target/*.jar; do
@@ -61,10 +62,10 @@ check_archive() {
 }
 
 say "a release from a clone, into an empty repository"
-build_clone "$first" install
+build_clone "$first" install "$checkout"
 check_jars
 say "the same bytes from another folder, time zone and umask"
-(umask 077 && TZ=Asia/Kathmandu build_clone "$second" verify)
+(umask 002 && TZ=Asia/Kathmandu build_clone "$second" verify "$first")
 diff <(products "$first") <(products "$second") >&2 || fail "the two builds differ"
 cp -r "$first/examples" "$folder/examples"
 say "the archive, with only a JRE"

@@ -4,7 +4,7 @@
 : "${checkout:?}" "${tools:?}" "${java:?}"
 class_path_file=$checkout/cli/target/classpath.txt
 build_stamp=$checkout/target/launcher.stamp
-native_sources=(native src/bindings cppbuild.sh pom.xml)
+native_sources=(native src/bindings build/src cppbuild.sh pom.xml)
 other_sources=(kernels src/main build/pom.xml {platform,cli}/{pom.xml,src/main})
 
 require_jdk() {
