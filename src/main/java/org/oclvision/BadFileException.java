@@ -15,16 +15,35 @@ import org.oclvision.internal.Printable;
 public class BadFileException extends OclVisionException {
   private static final long serialVersionUID = 1;
 
+  private final String file;
+  private final String problem;
+
   public BadFileException(Path file, String problem) {
     this(file, problem, null);
   }
 
   public BadFileException(Path file, String problem, @Nullable Throwable cause) {
+    this(file.toString(), problem, cause);
+  }
+
+  /** For a file that has no {@link Path}, such as one on a remote file system. */
+  public BadFileException(String file, String problem, @Nullable Throwable cause) {
     super(Printable.of(file + ": " + problem), null, cause);
+    this.file = file;
+    this.problem = Printable.of(problem);
   }
 
   public BadFileException(Path file, IOException cause) {
     this(file, describe(cause), cause);
+  }
+
+  public String file() {
+    return file;
+  }
+
+  /** The message without the file's name. */
+  public String problem() {
+    return problem;
   }
 
   /** The JDK's own message for these is only the path. */

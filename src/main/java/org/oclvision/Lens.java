@@ -1,6 +1,7 @@
 package org.oclvision;
 
 import java.awt.geom.Point2D;
+import java.io.Serializable;
 import java.util.Arrays;
 import java.util.Optional;
 
@@ -8,7 +9,9 @@ import java.util.Optional;
  * A camera's intrinsics in OpenCV's model: a pinhole with radial and tangential distortion. Pixel
  * centres have whole coordinates, and a ray is named by its point (x, y, 1). Immutable.
  */
-public final class Lens {
+public final class Lens implements Serializable {
+  private static final long serialVersionUID = 1;
+
   /** Rays 83 degrees off the axis. Past that a pinhole model describes no real lens. */
   private static final double WIDEST_RADIUS = 8;
 

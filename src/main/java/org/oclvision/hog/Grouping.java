@@ -1,5 +1,6 @@
 package org.oclvision.hog;
 
+import java.io.Serializable;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
@@ -12,7 +13,9 @@ import org.oclvision.hog.HogGeometry.Extent;
  * <p>Every mode clips its boxes to the image last and drops those left empty. The best score comes
  * first; equal scores go from top to bottom, then left to right, then small to large.
  */
-public final class Grouping {
+public final class Grouping implements Serializable {
+  private static final long serialVersionUID = 1;
+
   private enum Mode {
     NONE,
     SIMILAR_BOXES,

@@ -1,5 +1,6 @@
 package org.oclvision.hog;
 
+import java.io.Serializable;
 import java.util.Objects;
 
 /**
@@ -20,14 +21,15 @@ public record HogGeometry(
     boolean signedGradients,
     boolean gamma,
     double sigma,
-    double clip) {
+    double clip)
+    implements Serializable {
   private static final int MAX_WINDOW_SIDE = 4096;
   private static final int MAX_BLOCK_SIDE = 1024;
   private static final int MAX_BINS = 256;
   static final int MAX_DESCRIPTOR_LENGTH = 1 << 22;
 
   /** A width and a height, both positive. */
-  public record Extent(int width, int height) {
+  public record Extent(int width, int height) implements Serializable {
     /** Checks that both are positive. */
     public Extent {
       if (width < 1 || height < 1) {

@@ -2,6 +2,7 @@ package org.oclvision.hog;
 
 import java.io.IOException;
 import java.io.InputStream;
+import java.io.Serializable;
 import java.io.UncheckedIOException;
 import java.nio.ByteBuffer;
 import java.nio.file.Path;
@@ -13,7 +14,9 @@ import org.oclvision.BadFileException;
  * A linear SVM and the descriptor that it was trained on. A window's score is {@code bias + weights
  * · descriptor}. Immutable, and tied to no device.
  */
-public final class HogModel {
+public final class HogModel implements Serializable {
+  private static final long serialVersionUID = 1;
+
   static final int DEFAULT_LEVELS = 64;
 
   private final HogGeometry geometry;

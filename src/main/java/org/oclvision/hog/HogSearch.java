@@ -1,15 +1,18 @@
 package org.oclvision.hog;
 
+import java.io.Serializable;
 import java.util.Objects;
 import java.util.OptionalInt;
+import org.jspecify.annotations.Nullable;
 
 /** How a detector searches an image pyramid. The defaults are OpenCV's. Immutable. */
-public final class HogSearch {
+public final class HogSearch implements Serializable {
+  private static final long serialVersionUID = 1;
   private static final HogSearch DEFAULTS = builder().build();
 
   private final Windows windows;
   private final double scale;
-  private final OptionalInt levels;
+  private final @Nullable Integer levels;
   private final double threshold;
   private final Grouping grouping;
 
@@ -49,7 +52,7 @@ public final class HogSearch {
 
   /** The most levels to search; empty for the model's own number. */
   public OptionalInt levels() {
-    return levels;
+    return levels == null ? OptionalInt.empty() : OptionalInt.of(levels);
   }
 
   public double threshold() {
@@ -71,7 +74,7 @@ public final class HogSearch {
   public static final class Builder {
     private Windows windows = Windows.all();
     private double scale = 1.05;
-    private OptionalInt levels = OptionalInt.empty();
+    private @Nullable Integer levels;
     private double threshold;
     private Grouping grouping = Grouping.similarBoxes(2);
 
@@ -103,7 +106,7 @@ public final class HogSearch {
       if (most < 1) {
         throw new IllegalArgumentException("levels must be 1 or more, not " + most);
       }
-      levels = OptionalInt.of(most);
+      levels = most;
       return this;
     }
 

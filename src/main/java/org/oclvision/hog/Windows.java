@@ -1,18 +1,20 @@
 package org.oclvision.hog;
 
+import java.io.Serializable;
 import java.util.List;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 import org.oclvision.hog.HogGeometry.Extent;
 
 /** Which windows of an image to look at: a grid of them, or a list. Immutable. */
-public final class Windows {
+public final class Windows implements Serializable {
+  private static final long serialVersionUID = 1;
   private static final int MAX_PADDING = 4096;
   private static final int MAX_STRIDE = 1 << 20;
   private static final Windows ALL = new Windows(null, null, 0, 0);
 
   /** A window's top left pixel. It is negative inside the padding. */
-  public record Corner(int x, int y) {}
+  public record Corner(int x, int y) implements Serializable {}
 
   private final @Nullable Extent stride;
   private final @Nullable List<Corner> corners;

@@ -33,6 +33,15 @@ public final class NetworkModel {
     return new NetworkModel(OnnxReader.read(file));
   }
 
+  /**
+   * The files of weights that an ONNX model names, which must travel with it. They need not exist.
+   *
+   * @throws BadFileException if the model is damaged, or names a file outside its folder
+   */
+  public static List<Path> onnxWeightFiles(Path file) {
+    return OnnxReader.weightFiles(file);
+  }
+
   public List<String> inputNames() {
     return graph.inputs().stream().map(Graph.Input::name).toList();
   }

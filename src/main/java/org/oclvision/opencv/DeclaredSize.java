@@ -32,6 +32,22 @@ record DeclaredSize(long width, long height, long pixelBytes) {
         : new DeclaredSize(bmp.getInt(18), Math.abs((long) bmp.getInt(22)), 1);
   }
 
+  static DeclaredSize ofWebp(ByteBuffer file) {
+    ByteBuffer webp = file.duplicate().order(ByteOrder.LITTLE_ENDIAN);
+    if (webp.limit() < 30) {
+      return UNKNOWN;
+    }
+    // The first chunk is "VP8 " (lossy), "VP8L" (lossless) or "VP8X" (extended).
+    return switch (webp.get(15)) {
+      case ' ' -> new DeclaredSize(webp.getChar(26) & 0x3fff, webp.getChar(28) & 0x3fff, 3);
+      case 'L' ->
+          new DeclaredSize(
+              (webp.getInt(21) & 0x3fff) + 1, ((webp.getInt(21) >> 14) & 0x3fff) + 1, 3);
+      case 'X' -> new DeclaredSize((webp.getInt(23) >>> 8) + 1, (webp.getInt(26) >>> 8) + 1, 3);
+      default -> UNKNOWN;
+    };
+  }
+
   void requireWithinLimits(Path file) {
     if (width > MAX_SIDE || height > MAX_SIDE || width * height > MAX_PIXELS) {
       throw new BadFileException(file, ImageDecoding.TOO_LARGE);

@@ -84,17 +84,26 @@ final class ImageDecoding {
   /** OpenCV checks the other formats' sizes itself. */
   static Signature checkHeader(Path file, ByteBuffer contents) {
     Signature format = identify(file, contents);
-    DeclaredSize size =
-        switch (format) {
-          case JPEG -> JpegCheck.declaredSize(file, contents);
-          case PNG -> PngChunks.declaredSize(contents);
-          case TIFF -> TiffTags.declaredSize(contents);
-          case GIF -> DeclaredSize.ofGif(contents);
-          case BMP -> DeclaredSize.ofBmp(contents);
-          default -> DeclaredSize.UNKNOWN;
-        };
-    size.requireWithinLimits(file);
+    declaredSize(file, format, contents).requireWithinLimits(file);
     return format;
+  }
+
+  /** Zero where the header does not tell. */
+  static long declaredPixels(Path file, ByteBuffer contents) {
+    DeclaredSize size = declaredSize(file, checkHeader(file, contents), contents);
+    return size.width() * size.height();
+  }
+
+  private static DeclaredSize declaredSize(Path file, Signature format, ByteBuffer contents) {
+    return switch (format) {
+      case JPEG -> JpegCheck.declaredSize(file, contents);
+      case PNG -> PngChunks.declaredSize(contents);
+      case TIFF -> TiffTags.declaredSize(contents);
+      case GIF -> DeclaredSize.ofGif(contents);
+      case BMP -> DeclaredSize.ofBmp(contents);
+      case WEBP -> DeclaredSize.ofWebp(contents);
+      default -> DeclaredSize.UNKNOWN;
+    };
   }
 
   @SuppressWarnings("ByteBufferBackingArray") // UserFiles.view wraps whole arrays.

@@ -40,6 +40,10 @@ record ImageEncoding(
           new ImageEncoding(List.of("ppm"), INTEGERS, Set.of(3), ANY_SIDE),
           new ImageEncoding(List.of("pfm"), Set.of(FLOAT32), OPAQUE, ANY_SIDE));
 
+  static List<String> allExtensions() {
+    return ALL.stream().flatMap(encoding -> encoding.extensions.stream()).toList();
+  }
+
   /** The encoding that the file's name asks for, if it holds the format. */
   static ImageEncoding of(Path file, PixelFormat format) {
     String name = file.toString().toLowerCase(Locale.ROOT);

@@ -79,7 +79,7 @@ public final class ImageFiles {
   }
 
   /** On the heap, the collector sees how large the images of a long loop are. */
-  private static HostImage toHeap(Path file, Mat image) {
+  static HostImage toHeap(Path file, Mat image) {
     // A header without a reference count, so that the view does not keep the pixels alive.
     Mat borrowed = new Mat(image.rows(), image.cols(), image.type(), image.data(), image.step());
     try {

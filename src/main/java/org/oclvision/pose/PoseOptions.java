@@ -1,10 +1,14 @@
 package org.oclvision.pose;
 
+import java.io.Serializable;
 import java.util.OptionalDouble;
 import java.util.OptionalInt;
+import org.jspecify.annotations.Nullable;
 
 /** How people are looked for. The defaults are OpenPose's. Immutable. */
-public final class PoseOptions {
+public final class PoseOptions implements Serializable {
+  private static final long serialVersionUID = 1;
+
   /** For a side of the network's input that follows the image's aspect ratio. */
   public static final int AUTO = -1;
 
@@ -54,7 +58,7 @@ public final class PoseOptions {
   }
 
   public OptionalInt maxPeople() {
-    return values.maxPeople;
+    return values.maxPeople == null ? OptionalInt.empty() : OptionalInt.of(values.maxPeople);
   }
 
   public boolean maximizePositives() {
@@ -63,7 +67,8 @@ public final class PoseOptions {
 
   /** Empty for the model's own. */
   public OptionalDouble peakThreshold() {
-    return values.peakThreshold;
+    Double given = values.peakThreshold;
+    return given == null ? OptionalDouble.empty() : OptionalDouble.of(given);
   }
 
   public boolean heatmaps() {
@@ -71,15 +76,17 @@ public final class PoseOptions {
   }
 
   /** Not thread-safe. */
-  public static final class Builder {
+  public static final class Builder implements Serializable {
+    private static final long serialVersionUID = 1;
+
     private int netWidth = AUTO;
     private int netHeight = 368;
     private double aspectLimit = 1;
     private int scales = 1;
     private double scaleGap = 0.25;
-    private OptionalInt maxPeople = OptionalInt.empty();
+    private @Nullable Integer maxPeople;
     private boolean maximizePositives;
-    private OptionalDouble peakThreshold = OptionalDouble.empty();
+    private @Nullable Double peakThreshold;
     private boolean heatmaps;
 
     private Builder() {}
@@ -109,7 +116,7 @@ public final class PoseOptions {
 
     /** Keeps those with the largest product of score and size. */
     public Builder maxPeople(int count) {
-      maxPeople = OptionalInt.of(count);
+      maxPeople = count;
       return this;
     }
 
@@ -121,7 +128,7 @@ public final class PoseOptions {
 
     /** What a heatmap's peak must exceed. */
     public Builder peakThreshold(double threshold) {
-      peakThreshold = OptionalDouble.of(threshold);
+      peakThreshold = threshold;
       return this;
     }
 
@@ -146,8 +153,8 @@ public final class PoseOptions {
               && (scales == 1 || (scaleGap > 0 && (scales - 1) * scaleGap < 1)),
           "%s scales need a gap above 0 and below 1/%s, not %s"
               .formatted(scales, Math.max(1, scales - 1), scaleGap));
-      require(maxPeople.orElse(1) >= 1, "the most people to keep must be at least 1");
-      double threshold = peakThreshold.orElse(0);
+      require(maxPeople == null || maxPeople >= 1, "the most people to keep must be at least 1");
+      double threshold = peakThreshold == null ? 0 : peakThreshold;
       require(
           threshold >= 0 && threshold <= 1,
           "the peak threshold must be from 0 to 1, not " + threshold);

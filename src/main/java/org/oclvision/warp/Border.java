@@ -1,5 +1,6 @@
 package org.oclvision.warp;
 
+import java.io.Serializable;
 import java.nio.IntBuffer;
 import java.util.Arrays;
 import java.util.Locale;
@@ -7,7 +8,9 @@ import org.oclvision.PixelFormat;
 import org.oclvision.SampleType;
 
 /** What lies outside the source. It applies to each tap, so edges blend into it. Immutable. */
-public final class Border {
+public final class Border implements Serializable {
+  private static final long serialVersionUID = 1;
+
   /** Zero in every channel. */
   public static final Border ZERO = constant(0);
 
@@ -80,6 +83,11 @@ public final class Border {
       throw new IllegalArgumentException("the border " + this + " is out of range for " + format);
     }
     return (int) rounded;
+  }
+
+  /** This one is recognised by its identity. */
+  private Object readResolve() {
+    return kind == Kind.TRANSPARENT ? TRANSPARENT : this;
   }
 
   @Override

@@ -1,11 +1,12 @@
 package org.oclvision.warp;
 
+import java.io.Serializable;
 import org.oclvision.Lens;
 import org.oclvision.PixelImage;
 
 /** The part of a warp that says what goes where. Much of it depends on the source's size. */
-sealed interface Geometry {
-  record Size(int width, int height) {
+sealed interface Geometry extends Serializable {
+  record Size(int width, int height) implements Serializable {
     static final int MAX_SIDE = 1 << 24;
 
     public Size {
@@ -124,6 +125,10 @@ sealed interface Geometry {
     @Override
     public boolean fixesSize() {
       return true;
+    }
+
+    private Object writeReplace() {
+      return new StoredMaps(x, y);
     }
   }
 }

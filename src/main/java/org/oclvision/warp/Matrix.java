@@ -1,9 +1,12 @@
 package org.oclvision.warp;
 
+import java.io.Serializable;
 import java.util.Arrays;
 
 /** A projective map of the plane: 3x3, row by row. */
-final class Matrix {
+final class Matrix implements Serializable {
+  private static final long serialVersionUID = 1;
+
   /** A determinant this small beside its terms is what rounding leaves of zero. */
   private static final double SINGULAR = 1e-14;
 

@@ -1,5 +1,6 @@
 package org.oclvision.warp;
 
+import java.io.Serializable;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 import org.oclvision.Lens;
@@ -11,7 +12,9 @@ import org.oclvision.warp.Geometry.Size;
  * A transformation for a {@link Warper} to apply. Pixel centres are at whole numbers. Unless it is
  * told otherwise, a warp is linear, has a border of zeros and keeps the source's size. Immutable.
  */
-public final class Warp {
+public final class Warp implements Serializable {
+  private static final long serialVersionUID = 1;
+
   private final Geometry geometry;
   private final Interpolation interpolation;
   private final Border border;

@@ -169,12 +169,17 @@ public class OnnxFilesTest {
       Files.write(data, OnnxModel.bytesOf(0, 5, 7).toByteArray());
       assertThat(external(folder.path(), "model.data").run(Tensor.counting(2)).values())
           .containsExactly(5, 14);
+      assertThat(NetworkModel.onnxWeightFiles(folder.resolve("model.onnx"))).containsExactly(data);
 
       Path inner = Files.createDirectory(folder.resolve("inner"));
       for (String location : List.of("../model.data", data.toString())) {
         TextFiles.assertRefused(
             external(inner, location).weights(),
             NetworkModel::readOnnx,
+            "outside the model's folder");
+        TextFiles.assertRefused(
+            inner.resolve("model.onnx"),
+            NetworkModel::onnxWeightFiles,
             "outside the model's folder");
       }
       assertThatThrownBy(external(inner, "model.data")::read)

@@ -5,6 +5,7 @@ import static org.oclvision.net.graph.LayerException.require;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.stream.Stream;
 import org.oclvision.BadFileException;
 import org.oclvision.net.graph.Constant;
 import org.oclvision.net.graph.Graph;
@@ -33,7 +34,7 @@ public final class OnnxReader {
   /** Checks every layer and its weights. */
   public static Graph read(Path file) {
     try {
-      Onnx.Model model = Onnx.Model.parseFrom(ModelFiles.open(file, Onnx.Model.getDescriptor()));
+      Onnx.Model model = parse(file);
       require(model.hasGraph() && model.getOpsetImportCount() > 0, DAMAGED);
       long opset =
           model.getOpsetImportList().stream()
@@ -52,6 +53,27 @@ public final class OnnxReader {
     } catch (LayerException e) {
       throw new BadFileException(file, e.problem(), e);
     }
+  }
+
+  /** The files beside the model that its tensors name. */
+  public static List<Path> weightFiles(Path file) {
+    try {
+      Onnx.Graph graph = parse(file).getGraph();
+      Stream<Onnx.Tensor> attributes =
+          graph.getNodeList().stream()
+              .flatMap(node -> node.getAttributeList().stream())
+              .map(Onnx.Attribute::getT);
+      return new Tensors(file)
+          .filesOf(Stream.concat(graph.getInitializerList().stream(), attributes));
+    } catch (IOException e) {
+      throw new BadFileException(file, DAMAGED, e);
+    } catch (LayerException e) {
+      throw new BadFileException(file, e.problem(), e);
+    }
+  }
+
+  private static Onnx.Model parse(Path file) throws IOException {
+    return Onnx.Model.parseFrom(ModelFiles.open(file, Onnx.Model.getDescriptor()));
   }
 
   private static boolean isStandard(String domain) {

@@ -13,6 +13,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.function.IntToLongFunction;
+import java.util.stream.Stream;
 import org.oclvision.BadFileException;
 import org.oclvision.net.graph.Constant;
 import org.oclvision.net.graph.LayerException;
@@ -79,6 +80,16 @@ final class Tensors {
       case DOUBLE -> Constant.generate(shape, i -> Double.longBitsToDouble(bits.applyAsLong(i)));
       default -> Constant.generateIntegers(shape, bits);
     };
+  }
+
+  List<Path> filesOf(Stream<Onnx.Tensor> tensors) {
+    return tensors
+        .filter(tensor -> tensor.getDataLocation() == EXTERNAL)
+        .flatMap(tensor -> tensor.getExternalDataList().stream())
+        .filter(entry -> entry.getKey().equals("location"))
+        .map(entry -> beside(entry.getValue()))
+        .distinct()
+        .toList();
   }
 
   private ByteString external(Onnx.Tensor tensor, long length) {
