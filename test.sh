@@ -1,6 +1,6 @@
 #!/usr/bin/env bash
 # Sets up what is missing, then runs every check and the tests. --full adds the slow suites,
-# other drivers and a release. --driver runs only the tests, on one of those drivers.
+# Spark, other drivers and a release. --driver runs only the tests, on one of those drivers.
 set -euo pipefail
 
 checkout=$(dirname "$(readlink -f "${BASH_SOURCE[0]}")")
@@ -12,7 +12,7 @@ cd "$checkout"
 
 case $* in
   "") profiles=lint extras=() ;;
-  --full) profiles=lint,full extras=(oclgrind) ;;
+  --full) profiles=lint,spark,full extras=(oclgrind) ;;
   "--driver pocl7" | "--driver intel-cpu") profiles= ;;
   *)
     echo "usage: ./test.sh [--full | --driver pocl7|intel-cpu]" >&2
@@ -42,7 +42,7 @@ check_native() {
 
 check_and_test_java() {
   # Maven would take the launcher's classes as up to date, and Error Prone would never run.
-  rm -rf target/maven-status {cli,benchmarks}/target/maven-status
+  rm -rf target/maven-status {cli,benchmarks,spark}/target/maven-status
   run_maven "-P$profiles" -Dnative.skip=true verify
 }
 

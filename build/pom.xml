@@ -33,6 +33,7 @@
     <opencl.version>3.0-${javacpp.version}</opencl.version>
     <ffmpeg.version>8.0.1-${javacpp.version}</ffmpeg.version>
     <opencv.version>4.13.0-${javacpp.version}</opencv.version>
+    <spark.version>4.1.4</spark.version>
     <openblas.version>0.3.31-${javacpp.version}</openblas.version>
     <!-- What is built: this machine's platform (see the profiles), unless -D names another. -->
     <javacpp.platform>linux-x86_64</javacpp.platform>
@@ -201,6 +202,14 @@
         <built.linux-arm64>linux-arm64</built.linux-arm64>
         <built.windows-x86_64>windows-x86_64</built.windows-x86_64>
       </properties>
+    </profile>
+    <profile>
+      <!-- Apart, because Spark is a download of 300 MB. -->
+      <id>spark</id>
+      <modules>
+        <module>../spark/runtime</module>
+        <module>../spark</module>
+      </modules>
     </profile>
     <profile>
       <id>full</id>

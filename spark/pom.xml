@@ -1,0 +1,206 @@
+<?xml version="1.0" encoding="UTF-8"?>
+<project xmlns="http://maven.apache.org/POM/4.0.0" xmlns:xsi="http://www.w3.org/2001/XMLSchema-instance"
+         xsi:schemaLocation="http://maven.apache.org/POM/4.0.0 https://maven.apache.org/xsd/maven-4.0.0.xsd">
+  <modelVersion>4.0.0</modelVersion>
+
+  <parent>
+    <groupId>org.oclvision</groupId>
+    <artifactId>oclvision-build</artifactId>
+    <version>0.1.0-SNAPSHOT</version>
+    <relativePath>../build/pom.xml</relativePath>
+  </parent>
+  <artifactId>oclvision-spark</artifactId>
+  <name>oclvision for Spark</name>
+  <description>Detection, pose and warps on Apache Spark: one jar, with the library and its natives inside</description>
+
+  <dependencies>
+    <!-- Optional, because they end up inside the jar. -->
+    <dependency>
+      <groupId>org.oclvision</groupId>
+      <artifactId>oclvision</artifactId>
+      <version>${project.version}</version>
+      <optional>true</optional>
+    </dependency>
+    <dependency>
+      <groupId>org.oclvision</groupId>
+      <artifactId>oclvision</artifactId>
+      <version>${project.version}</version>
+      <classifier>${javacpp.platform}</classifier>
+      <optional>true</optional>
+    </dependency>
+    <dependency>
+      <groupId>org.bytedeco</groupId>
+      <artifactId>javacpp</artifactId>
+      <version>${javacpp.version}</version>
+      <classifier>${javacpp.platform}</classifier>
+      <optional>true</optional>
+    </dependency>
+    <dependency>
+      <groupId>org.bytedeco</groupId>
+      <artifactId>opencl</artifactId>
+      <version>${opencl.version}</version>
+      <classifier>${javacpp.platform}</classifier>
+      <optional>true</optional>
+    </dependency>
+    <dependency>
+      <groupId>org.bytedeco</groupId>
+      <artifactId>opencv</artifactId>
+      <version>${opencv.version}</version>
+      <optional>true</optional>
+    </dependency>
+    <dependency>
+      <groupId>org.bytedeco</groupId>
+      <artifactId>opencv</artifactId>
+      <version>${opencv.version}</version>
+      <classifier>${javacpp.platform}</classifier>
+      <optional>true</optional>
+    </dependency>
+    <dependency>
+      <groupId>org.bytedeco</groupId>
+      <artifactId>openblas</artifactId>
+      <version>${openblas.version}</version>
+      <classifier>${javacpp.platform}</classifier>
+      <optional>true</optional>
+    </dependency>
+
+    <!-- Nothing here uses Scala's collections, so the jar suits 2.12 too. -->
+    <dependency>
+      <groupId>org.apache.spark</groupId>
+      <artifactId>spark-sql_2.13</artifactId>
+      <version>${spark.version}</version>
+      <scope>provided</scope>
+    </dependency>
+    <dependency>
+      <groupId>org.slf4j</groupId>
+      <artifactId>slf4j-api</artifactId>
+      <version>2.0.17</version>
+      <scope>provided</scope>
+    </dependency>
+    <dependency>
+      <groupId>org.scala-lang</groupId>
+      <artifactId>scala-compiler</artifactId>
+      <version>2.13.17</version>
+      <scope>test</scope>
+    </dependency>
+  </dependencies>
+
+  <build>
+    <finalName>oclvision-spark</finalName>
+    <plugins>
+      <plugin>
+        <artifactId>maven-compiler-plugin</artifactId>
+        <executions>
+          <execution>
+            <id>default-testCompile</id>
+            <configuration>
+              <!-- Some of the library's test helpers, and the demo's street, serve here too. -->
+              <compileSourceRoots>
+                <root>${project.basedir}/src/test/java</root>
+                <root>${checkout}/src/test/java/org/oclvision/testing</root>
+                <root>${checkout}/cli/src/main/java/org/oclvision/cli/support</root>
+              </compileSourceRoots>
+              <testIncludes>
+                <include>org/**</include>
+                <include>SharedData.java</include>
+                <include>StreetScene.java</include>
+                <include>TempFolder.java</include>
+                <include>TestImages.java</include>
+              </testIncludes>
+              <compilerArgs>
+                <arg>-implicit:none</arg>
+              </compilerArgs>
+            </configuration>
+          </execution>
+        </executions>
+      </plugin>
+      <plugin>
+        <artifactId>maven-jar-plugin</artifactId>
+        <configuration>
+          <!-- Or a second build would shade the jar that is already shaded. -->
+          <forceCreation>true</forceCreation>
+        </configuration>
+      </plugin>
+      <plugin>
+        <artifactId>maven-shade-plugin</artifactId>
+        <version>3.6.0</version>
+        <executions>
+          <execution>
+            <goals>
+              <goal>shade</goal>
+            </goals>
+            <configuration>
+              <createDependencyReducedPom>false</createDependencyReducedPom>
+              <artifactSet>
+                <excludes>
+                  <exclude>org.jspecify:*</exclude>
+                  <exclude>com.google.errorprone:*</exclude>
+                </excludes>
+              </artifactSet>
+              <!-- Spark's jars come first on the class path, and have older versions of these. -->
+              <relocations>
+                <relocation>
+                  <pattern>com.google.protobuf</pattern>
+                  <shadedPattern>org.oclvision.shaded.protobuf</shadedPattern>
+                </relocation>
+                <relocation>
+                  <pattern>com.google.gson</pattern>
+                  <shadedPattern>org.oclvision.shaded.gson</shadedPattern>
+                </relocation>
+                <relocation>
+                  <pattern>org.snakeyaml.engine</pattern>
+                  <shadedPattern>org.oclvision.shaded.snakeyaml</shadedPattern>
+                </relocation>
+              </relocations>
+              <filters>
+                <filter>
+                  <artifact>*:*</artifact>
+                  <excludes>
+                    <exclude>**/module-info.class</exclude>
+                    <exclude>META-INF/MANIFEST.MF</exclude>
+                    <exclude>META-INF/native-image/**</exclude>
+                    <exclude>META-INF/maven/**/pom.xml</exclude>
+                    <exclude>google/**</exclude>
+                    <exclude>org/opencv/**</exclude>
+                    <exclude>org/bytedeco/*/*/include/**</exclude>
+                    <exclude>org/bytedeco/*/*/lib/**</exclude>
+                    <exclude>**/*jniopenblas_full*</exclude>
+                  </excludes>
+                </filter>
+                <filter>
+                  <!-- Only what image files need. -->
+                  <artifact>org.bytedeco:opencv:jar:${javacpp.platform}</artifact>
+                  <includes>
+                    <include>org/bytedeco/opencv/*/*opencv_core*</include>
+                    <include>org/bytedeco/opencv/*/*opencv_imgproc*</include>
+                    <include>org/bytedeco/opencv/*/*opencv_imgcodecs*</include>
+                  </includes>
+                </filter>
+              </filters>
+            </configuration>
+          </execution>
+        </executions>
+      </plugin>
+      <plugin>
+        <artifactId>maven-surefire-plugin</artifactId>
+        <executions>
+          <execution>
+            <!-- The cluster test submits the finished jar. -->
+            <id>default-test</id>
+            <phase>integration-test</phase>
+          </execution>
+        </executions>
+        <configuration>
+          <forkCount>1</forkCount>
+          <argLine>
+            -XX:TieredStopAtLevel=1 --add-opens=java.base/java.nio=ALL-UNNAMED
+            --add-opens=java.base/sun.nio.ch=ALL-UNNAMED --add-opens=java.base/sun.util.calendar=ALL-UNNAMED
+          </argLine>
+          <redirectTestOutputToFile>true</redirectTestOutputToFile>
+          <environmentVariables>
+            <SPARK_LOCAL_IP>127.0.0.1</SPARK_LOCAL_IP>
+          </environmentVariables>
+        </configuration>
+      </plugin>
+    </plugins>
+  </build>
+</project>
