@@ -83,38 +83,78 @@ INLINE int convert_run(const Planes* planes, const Sampling* how, const Colors* 
   return x;
 }
 #else
-// The samples of eight pixels. It may read on into the next two pixels' samples.
-INLINE int8 load_samples(global const uchar* row, int column, int step, int shift) {
-  global const uchar* first = row + (column >> shift) * step;
-  if (shift == 0) {
-    return convert_int8(step == 1 ? vload8(0, first) : vload16(0, first).even);
+// One instruction at any address, where vload16 and vstore16 may go byte by byte.
+typedef struct __attribute__((packed)) {
+  uchar16 all;
+} Bytes16;
+
+typedef struct __attribute__((packed)) {
+  uchar8 all;
+} Bytes8;
+
+// Eight samples. It may read up to the ninth.
+INLINE int8 load_samples(global const uchar* first, int step) {
+  global const Bytes16* bytes = (global const Bytes16*)first;
+  if (step == 1) {
+    return convert_int8(((global const Bytes8*)first)->all);
   }
-  const uchar4 shared = step == 1 ? vload4(0, first)
-                        : step == 2 ? vload8(0, first).even
-                                    : vload16(0, first).s048c;
-  return convert_int8(shared.s00112233);
+  if (step == 2) {
+    return convert_int8(as_ushort8(bytes[0].all)) & 0xff;
+  }
+  return (int8)(as_int4(bytes[0].all), as_int4(bytes[1].all)) & 0xff;
+}
+
+// It spills four bytes into the pixels that follow.
+INLINE void store_four(int4 bgr, global uchar* pixels) {
+  ((global Bytes16*)pixels)->all = as_uchar16(bgr).s01245689acde37bf;
+}
+
+// Sixteen pixels at a time, as the even and the odd ones, which may share their chroma.
+INLINE int convert_pairs(global const uchar* ys, global const uchar* us, global const uchar* vs,
+                         const Colors* colors, int luma_step, int chroma_step, int shift, int x,
+                         int end, global uchar* row) {
+  const int pair_step = shift == 1 ? chroma_step : 2 * chroma_step;
+  const int to_odd = shift == 1 ? 0 : chroma_step;
+  for (; x + 2 * LANES + 2 <= end; x += 2 * LANES) {
+    global const uchar* y = ys + x * luma_step;
+    global const uchar* u = us + x / 2 * pair_step;
+    global const uchar* v = vs + x / 2 * pair_step;
+    const int8 even = bgr_of(load_samples(y, 2 * luma_step), load_samples(u, pair_step),
+                             load_samples(v, pair_step), colors);
+    const int8 odd =
+        bgr_of(load_samples(y + luma_step, 2 * luma_step), load_samples(u + to_odd, pair_step),
+               load_samples(v + to_odd, pair_step), colors);
+    store_four((int4)(even.s0, odd.s0, even.s1, odd.s1), row + 3 * x);
+    store_four((int4)(even.s2, odd.s2, even.s3, odd.s3), row + 3 * x + 12);
+    store_four((int4)(even.s4, odd.s4, even.s5, odd.s5), row + 3 * x + 24);
+    store_four((int4)(even.s6, odd.s6, even.s7, odd.s7), row + 3 * x + 36);
+  }
+  return x;
 }
 
 INLINE int convert_run(const Planes* planes, const Sampling* how, const Colors* colors, int x,
                        int end, int y, global uchar* to, int row_offset) {
-  if (how->across_x != 1 || (how->origin_x & how->shift_x) != 0) {
+  // A frame that is not turned starts in its first column, unless it is a region at an odd one.
+  if (how->across_x != 1 || how->origin_x != 0) {
     return x;
   }
   const int row = how->origin_y + y;
   global const uchar* ys = planes->y + row * planes->y_stride;
   global const uchar* us = planes->u + (row >> how->shift_y) * planes->u_stride;
   global const uchar* vs = planes->v + (row >> how->shift_y) * planes->v_stride;
-  for (; x + LANES + 2 <= end; x += LANES) {
-    const int column = how->origin_x + x;
-    const int8 bgr = bgr_of(load_samples(ys, column, how->luma_step, 0),
-                            load_samples(us, column, how->chroma_step, how->shift_x),
-                            load_samples(vs, column, how->chroma_step, how->shift_x), colors);
-    // Each store spills four bytes into pixels that are still to come.
-    global uchar* pixels = to + row_offset + 3 * x;
-    vstore16(as_uchar16(bgr.lo).s01245689acde37bf, 0, pixels);
-    vstore16(as_uchar16(bgr.hi).s01245689acde37bf, 0, pixels + 12);
+  global uchar* pixels = to + row_offset;
+  // The steps are constants in each loop.
+  if (how->shift_x == 0) {
+    return convert_pairs(ys, us, vs, colors, 1, 1, 0, x, end, pixels);
   }
-  return x;
+  switch (how->chroma_step) {
+    case 1:
+      return convert_pairs(ys, us, vs, colors, 1, 1, 1, x, end, pixels);
+    case 2:
+      return convert_pairs(ys, us, vs, colors, 1, 2, 1, x, end, pixels);
+    default:
+      return convert_pairs(ys, us, vs, colors, 2, 4, 1, x, end, pixels);
+  }
 }
 #endif
 

@@ -30,7 +30,7 @@ import org.testng.annotations.Test;
 @Test(dataProviderClass = TestDevices.class)
 public class YuvImageTest {
   private static final int[][] SIZES = {
-    {1, 1}, {2, 2}, {3, 5}, {10, 2}, {17, 4}, {64, 35}, {131, 19}
+    {1, 1}, {2, 2}, {3, 5}, {18, 2}, {19, 4}, {64, 35}, {131, 19}
   };
 
   @Test(dataProvider = "schedules")
@@ -193,7 +193,7 @@ public class YuvImageTest {
 
     public static void main(String[] arguments) {
       for (YuvLayout layout : YuvLayout.values()) {
-        for (int width : new int[] {9, 10, 16, 27}) {
+        for (int width : new int[] {9, 17, 18, 35}) {
           YuvImage frame = new YuvFrame(width, 3, layout).inSeparatePlanes(BT709_LIMITED);
           converted(TestDevices.best(), frame);
           converted(TestDevices.best(), frame.turned(width).region(1, 1, 2, 2));
