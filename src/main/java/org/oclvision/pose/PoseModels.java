@@ -30,7 +30,7 @@ public final class PoseModels {
 
   private static void requirePresent(Path file) {
     if (Files.notExists(file)) {
-      throw new BadFileException(file, "no such file\n" + ADVICE);
+      throw new BadFileException(file, "no such file. " + ADVICE);
     }
   }
 }

@@ -264,7 +264,7 @@ public class PoseTest extends FolderTest {
     for (Run run : List.of(Run.of("pose", photo), Run.of("pose", photo, "--model", "none.onnx"))) {
       assertThat(run.expect(1).err())
           .contains("no such file", "Apache-2.0", "non-commercial")
-          .hasLineCount(2);
+          .hasLineCount(1);
     }
   }
 
