@@ -20,6 +20,9 @@ import org.oclvision.hog.HogDetector;
 import org.oclvision.hog.HogModel;
 import org.oclvision.hog.Windows;
 import org.oclvision.opencv.Mats;
+import org.oclvision.tensor.Normalization;
+import org.oclvision.tensor.PlanarTensor;
+import org.oclvision.tensor.TensorShape;
 import org.oclvision.testing.Oclgrind;
 import org.oclvision.testing.TestDevices;
 import org.oclvision.testing.TestImages;
@@ -162,6 +165,30 @@ public class YuvImageTest {
       warper.apply(Warp.rotate(30), frame);
       assertThat(gpu.usage().allocations()).isEqualTo(allocations);
       refused(() -> warper.apply(Warp.rotate(30), frame.toBgr(), frame), "cannot be written");
+    }
+  }
+
+  @Test
+  public void tensorsAndUsersKernelsReadItAsBgr() {
+    Accelerator gpu = TestDevices.best();
+    YuvImage frame = new YuvFrame(21, 6, I420).inSeparatePlanes(BT709_LIMITED);
+    String copy =
+        """
+        #include <oclvision/image.h>
+        kernel void copy(global const uchar* from, Layout source, global uchar* to, Layout target) {
+          const int x = get_global_id(0), y = get_global_id(1);
+          to[row_start(target, y) + x] = from[row_start(source, y) + x];
+        }
+        """;
+    try (PlanarTensor tensor = PlanarTensor.allocate(gpu, TensorShape.nchw(1, 3, 6, 21));
+        ComputeProgram program = gpu.compile(copy)) {
+      tensor.write(0, frame, Normalization.to(ChannelOrder.RGB));
+      assertThat(tensor.toArray()[6 * 21 - 1]).isEqualTo(frame.toBgr().sample(20, 5, 2));
+
+      HostImage copied = HostImage.allocate(21, 6, PixelFormat.BGR8);
+      program.kernel("copy").run(WorkSize.of(63, 6), frame, copied);
+      assertThat(copied.toByteArray()).isEqualTo(frame.toBgr().toByteArray());
+      refused(() -> program.kernel("copy").run(WorkSize.of(63, 6), copied, frame), "be written");
     }
   }
 

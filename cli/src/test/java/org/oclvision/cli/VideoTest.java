@@ -229,6 +229,10 @@ public class VideoTest extends FolderTest {
       assertThat(shots).map(Shot::millis).containsExactly(0L, 20L, 40L, 60L);
       assertThat(shots.get(3).image().sample(9, 9, 2)).isCloseTo(0xe0, within(6f));
     }
+    for (int run = 0; run < 2; run++) {
+      fromCamera("color", "--frame-last", 0, "--draw", folder.resolve("out")).expect(0);
+    }
+    assertThat(folder.resolve("out").toFile().list()).containsOnly("camera.mp4", "camera-2.mp4");
     Run tooFast = fromCamera("color=s=320x240", "--frame-last", 300).expect(0);
     assertThat(framesOf(tooFast)).isSorted().hasSizeLessThan(301);
     assertThat(tooFast.err()).contains(301 - framesOf(tooFast).size() + " of the camera's frames");

@@ -10,6 +10,7 @@ import org.oclvision.cli.support.Inputs;
 import org.oclvision.cli.support.OutputFiles;
 import org.oclvision.cli.support.Terminal;
 import org.oclvision.cli.support.UsageException;
+import org.oclvision.cli.video.Camera;
 import org.oclvision.cli.video.Clip;
 import org.oclvision.cli.video.VideoEncoder;
 import org.oclvision.cli.video.VideoFrame;
@@ -87,7 +88,10 @@ final class Drawings {
 
   private Path claim(Path input, Path folder, String ending) {
     Path wanted = folder.resolve(Inputs.stem(input) + ending);
-    Path given = names.claimIn(folder, Inputs.stem(input), ending);
+    Path given =
+        input.equals(Camera.LABEL)
+            ? names.claimNewIn(folder, Inputs.stem(input), ending)
+            : names.claimIn(folder, Inputs.stem(input), ending);
     if (!given.equals(wanted)) {
       terminal.note(input + " is drawn as " + given + ", because " + wanted + " is taken");
     }

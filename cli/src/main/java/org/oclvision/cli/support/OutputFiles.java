@@ -61,9 +61,18 @@ public final class OutputFiles {
    */
   public Path claimIn(Path folder, String stem, String ending) {
     boolean amongInputs = identity(folder).filter(inputFolders::contains).isPresent();
+    return firstFree(folder, stem, ending, amongInputs);
+  }
+
+  /** Like {@link #claimIn}, for an output that a later run could not make again. */
+  public Path claimNewIn(Path folder, String stem, String ending) {
+    return firstFree(folder, stem, ending, true);
+  }
+
+  private Path firstFree(Path folder, String stem, String ending, boolean keepExisting) {
     Path file = folder.resolve(stem + ending);
     for (int copy = 2;
-        (amongInputs && Files.exists(file)) || isInput(file) || !reserve(file);
+        (keepExisting && Files.exists(file)) || isInput(file) || !reserve(file);
         copy++) {
       file = folder.resolve(stem + "-" + copy + ending);
     }
