@@ -26,6 +26,10 @@ final class FloatListFormat {
       Pattern.compile("^\\h*+[,;][\\h,;]*+[^,;]++[,;]\\h*+[^\\h,;]");
   private static final Pattern COMMENT = Pattern.compile("#(?!N/A|[A-Z/0]++[!?])");
 
+  /** A spreadsheet quotes an empty cell, and one with a comma between its thousands. */
+  private static final Pattern ODD_CELL =
+      Pattern.compile("(?<![^\\h,;])\"(?:[+-]?\\d{1,3}+(?:,\\d{3})++\\.\\d*+)?\"");
+
   /** To a spreadsheet this is a negative number. */
   private static final Pattern IN_PARENTHESES =
       Pattern.compile("\\(\\h*+[\\d.][^\\h,;()]*+\\h*+\\)");
@@ -58,6 +62,10 @@ final class FloatListFormat {
       }
       if (count == 0 && LEADING_GAP.matcher(line).find()) {
         throw error(file, lineNumber, "a value is missing before the first separator");
+      }
+      Matcher cell = ODD_CELL.matcher(line);
+      if (line.indexOf('"') >= 0 && cell.find()) {
+        throw error(file, lineNumber, "expected one plain number, found " + cell.group());
       }
       Matcher enclosed = IN_PARENTHESES.matcher(line);
       if (enclosed.find()) {

@@ -52,8 +52,7 @@ final class ImageDecoding {
 
   private ImageDecoding() {}
 
-  static Mat decode(Path file, ByteBuffer contents) {
-    Signature format = checkHeader(file, contents);
+  static Mat decode(Path file, Signature format, ByteBuffer contents) {
     byte[] bytes = arrayOf(contents);
     if (format == Signature.JPEG && JpegCheck.hasHarmlessFlaws(file, bytes)) {
       return upright(JpegCheck.decodeQuietly(file, bytes), JpegCheck.exif(bytes));

@@ -1,7 +1,9 @@
 package org.oclvision.opencv;
 
 import java.io.IOException;
+import java.nio.ByteBuffer;
 import java.nio.file.Path;
+import java.util.function.UnaryOperator;
 import org.bytedeco.javacpp.PointerScope;
 import org.bytedeco.opencv.global.opencv_imgcodecs;
 import org.bytedeco.opencv.opencv_core.Mat;
@@ -22,11 +24,16 @@ import org.oclvision.internal.UserFiles;
  */
 @SuppressWarnings("try") // A PointerScope works by being open.
 public final class ImageFiles {
-  static {
-    Uninterrupted.load(opencv_imgcodecs.class);
-  }
-
   private static final int MAX_FILE_BYTES = 1 << 30;
+
+  /** Loading takes about a second, for which a refusal need not wait. */
+  private static final class Codecs {
+    static {
+      Uninterrupted.load(opencv_imgcodecs.class);
+    }
+
+    static void load() {}
+  }
 
   private ImageFiles() {}
 
@@ -36,9 +43,7 @@ public final class ImageFiles {
    * @throws BadFileException also for samples that are not unsigned 8-bit, unsigned 16-bit or float
    */
   public static HostImage read(Path file) {
-    try (PointerScope scope = new PointerScope()) {
-      return toHeap(file, decode(file));
-    }
+    return decode(file, UnaryOperator.identity());
   }
 
   /**
@@ -48,9 +53,7 @@ public final class ImageFiles {
    * greatest value.
    */
   public static HostImage read8Bit(Path file) {
-    try (PointerScope scope = new PointerScope()) {
-      return toHeap(file, EightBits.of(decode(file)));
-    }
+    return decode(file, EightBits::of);
   }
 
   /**
@@ -60,6 +63,7 @@ public final class ImageFiles {
    * @throws BadFileException also if that format cannot hold the image's depth, colour or alpha
    */
   public static void write(Path file, PixelImage image) {
+    Codecs.load();
     ImageEncoding encoding = ImageEncoding.of(file, image.format());
     try (PointerScope scope = new PointerScope()) {
       byte[] bytes = encoding.encode(file, Mats.copyOf(image));
@@ -71,11 +75,17 @@ public final class ImageFiles {
 
   /** Throws what {@link #write} would for the file's extension, before any work is spent. */
   public static void requireWritable(Path file, PixelFormat format) {
+    Codecs.load();
     ImageEncoding.of(file, format);
   }
 
-  private static Mat decode(Path file) {
-    return ImageDecoding.decode(file, UserFiles.view(file, MAX_FILE_BYTES));
+  private static HostImage decode(Path file, UnaryOperator<Mat> conversion) {
+    ByteBuffer contents = UserFiles.view(file, MAX_FILE_BYTES);
+    ImageDecoding.Signature format = ImageDecoding.checkHeader(file, contents);
+    Codecs.load();
+    try (PointerScope scope = new PointerScope()) {
+      return toHeap(file, conversion.apply(ImageDecoding.decode(file, format, contents)));
+    }
   }
 
   /** On the heap, the collector sees how large the images of a long loop are. */

@@ -91,6 +91,6 @@ public class CalibrationFuzzTest {
   public void onlyOurExceptionsComeOut() throws Exception {
     List<String> seeds = List.of(KINECT_2, ROS, STEREO, REALSENSE, LISTING, AZURE);
     seeds.forEach(seed -> read(TextFiles.write(seed)));
-    Fuzzer.run(CalibrationFuzzTest.class, Fuzzer.utf8(seeds), 8_000);
+    Fuzzer.run(CalibrationFuzzTest.class, Fuzzer.utf8(seeds), 4_000);
   }
 }

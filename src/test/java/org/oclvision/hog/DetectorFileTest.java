@@ -126,6 +126,8 @@ public class DetectorFileTest {
       {"0.5\n2\n#DIV/0!\n-3", "line 3: expected a finite number"},
       {"0.5, (1.5), 2", "'(1.5)' may be negative"},
       {"36\n" + "0.5\n".repeat(36), "looks like a count"},
+      {"\"\"\n-1\n2\n-3", "line 1: expected one plain number, found \"\""},
+      {"0.5,\"1,500.5\",2", "expected one plain number, found \"1,500.5\""},
       {"0.5 1", "takes 3 weights"},
       {"# nothing\n", "it is empty"},
     };

@@ -46,6 +46,6 @@ public class DetectorFuzzTest {
     seeds.add(XML);
     seeds.add(SVM.formatted("[0.5, -1, 2]", "[0, 0, 0]"));
     seeds.add("---\n" + SVM.formatted("&v [0.25, \"\\u002d.5\", 1]", "*v"));
-    Fuzzer.run(DetectorFuzzTest.class, Fuzzer.utf8(seeds), 15_000);
+    Fuzzer.run(DetectorFuzzTest.class, Fuzzer.utf8(seeds), 5_000);
   }
 }

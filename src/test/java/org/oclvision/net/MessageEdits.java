@@ -49,8 +49,8 @@ final class MessageEdits {
 
   private final List<? extends Message> models;
 
-  /** Each field's values in all the models. */
-  private final Map<FieldDescriptor, List<Object>> seen = new HashMap<>();
+  /** Each field's values in all the models, by name: Jazzer compares a map's keys. */
+  private final Map<String, List<Object>> seen = new HashMap<>();
 
   MessageEdits(List<? extends Message> models) {
     this.models = models;
@@ -59,7 +59,7 @@ final class MessageEdits {
         part.getAllFields()
             .forEach(
                 (field, value) ->
-                    seen.computeIfAbsent(field, unused -> new ArrayList<>())
+                    seen.computeIfAbsent(field.getFullName(), unused -> new ArrayList<>())
                         .addAll(value instanceof List<?> list ? list : List.of(value)));
       }
     }
@@ -101,7 +101,10 @@ final class MessageEdits {
       case FLOAT -> Float.valueOf((float) number);
       case BOOLEAN -> choice % 2 == 1;
       case ENUM -> pick(field.getEnumType().getValues(), choice);
-      default -> seen.containsKey(field) ? pick(seen.get(field), choice) : null;
+      default ->
+          seen.containsKey(field.getFullName())
+              ? pick(seen.get(field.getFullName()), choice)
+              : null;
     };
   }
 

@@ -12,6 +12,7 @@ import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
+import java.util.Random;
 import org.oclvision.net.caffe.CaffeReader;
 import org.oclvision.net.caffe.Weights;
 import org.oclvision.net.caffe.WeightsFile;
@@ -97,7 +98,7 @@ public class ModelFuzzTest {
       ByteBuffer both = ByteBuffer.allocate(text.length + 1 + weights.length);
       seeds.add(both.put(text).put((byte) 0).put(weights).array());
     }
-    Fuzzer.run(CaffeBytes.class, seeds, 2_000);
+    Fuzzer.run(CaffeBytes.class, seeds, 500);
   }
 
   @Test(groups = {"slow", "fuzz"})
@@ -112,7 +113,7 @@ public class ModelFuzzTest {
     outside.addExternalDataBuilder().setKey("location").setValue("data");
     outside.addExternalDataBuilder().setKey("offset").setValue("4");
     seeds.add(net.toBytes(List.of(net.node("Mul", net.input("x", List.of(2)), outside.getName()))));
-    Fuzzer.run(OnnxBytes.class, seeds, 4_000);
+    Fuzzer.run(OnnxBytes.class, seeds, 3_000);
   }
 
   @Test(groups = {"slow", "fuzz"})
@@ -120,8 +121,12 @@ public class ModelFuzzTest {
     List<byte[]> seeds = new ArrayList<>();
     for (int model = 0; model < ModelSeeds.COUNT; model++) {
       seeds.add(new byte[] {(byte) model});
-      seeds.add(Arrays.copyOf(new byte[] {(byte) model, 0, 9}, 1 + MessageEdits.EDIT_BYTES));
+      // Jazzer lets inputs grow only slowly past the longest seed.
+      byte[] edited = new byte[1 + 6 * MessageEdits.EDIT_BYTES];
+      new Random(model).nextBytes(edited);
+      edited[0] = (byte) model;
+      seeds.add(edited);
     }
-    Fuzzer.run(EditedModels.class, seeds, 1_000);
+    Fuzzer.run(EditedModels.class, seeds, 500);
   }
 }

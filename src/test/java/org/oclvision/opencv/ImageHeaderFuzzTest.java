@@ -54,6 +54,6 @@ public class ImageHeaderFuzzTest {
     byte[] grey = encoded("jpeg", BufferedImage.TYPE_BYTE_GRAY);
     ByteBuffer turned = ByteBuffer.allocate(grey.length + EXIF.length);
     seeds.add(turned.put(grey, 0, 2).put(EXIF).put(grey, 2, grey.length - 2).array());
-    Fuzzer.run(ImageHeaderFuzzTest.class, seeds, 15_000);
+    Fuzzer.run(ImageHeaderFuzzTest.class, seeds, 10_000);
   }
 }

@@ -9,6 +9,8 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import org.oclvision.BadFileException;
 import org.testng.Reporter;
 
@@ -20,8 +22,28 @@ public final class Fuzzer {
   /** Zero in CI, where a fixed number of inputs does the same work however busy the machine is. */
   private static final int SECONDS = Integer.getInteger("oclvision.fuzz.seconds", 0);
 
+  /** From here on the optimising compiler earns what it costs. */
+  private static final int LONG_RUN_SECONDS = 600;
+
   private static final String INSTRUMENTED =
       "org.oclvision.**:org.snakeyaml.**:com.google.gson.stream.*:com.google.protobuf.TextFormat*";
+
+  /** They look for flaws in what we do not use, and cost time at every start. */
+  private static final String UNUSED_SANITIZERS =
+      Stream.of(
+              "ClojureLangHooks",
+              "Deserialization",
+              "ExpressionLanguageInjection",
+              "LdapInjection",
+              "NamingContextLookup",
+              "ReflectiveCall",
+              "ScriptEngineInjection",
+              "SqlInjection",
+              "TemplateInjection",
+              "UnsafeSanitizer",
+              "XPathInjection")
+          .map("com.code_intelligence.jazzer.sanitizers."::concat)
+          .collect(Collectors.joining(":"));
 
   private Fuzzer() {}
 
@@ -61,7 +83,7 @@ public final class Fuzzer {
             Path.of(System.getProperty("java.home"), "bin", "java").toString(),
             "-Xmx256m",
             "-XX:+UseSerialGC",
-            "-XX:TieredStopAtLevel=" + (SECONDS == 0 ? 1 : 4),
+            "-XX:TieredStopAtLevel=" + (SECONDS < LONG_RUN_SECONDS ? 1 : 4),
             "-Djava.io.tmpdir=" + scratch,
             "-cp",
             System.getProperty("java.class.path"),
@@ -70,6 +92,7 @@ public final class Fuzzer {
             "--instrumentation_includes=" + INSTRUMENTED,
             "--custom_hook_includes=" + INSTRUMENTED,
             "--instrumentation_excludes=org.oclvision.internal.bindings.*:org.oclvision.net.schema.*",
+            "--disabled_hooks=" + UNUSED_SANITIZERS,
             "--reproducer_path=" + results,
             "-artifact_prefix=" + results + "/",
             "-seed=" + Integer.getInteger("oclvision.fuzz.seed", 1),

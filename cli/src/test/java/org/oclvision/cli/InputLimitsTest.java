@@ -58,14 +58,19 @@ public class InputLimitsTest extends FolderTest {
   public static final class Child {
     public static void main(String[] arguments) {
       for (int i = 0; i < arguments.length; i += 2) {
-        long start = System.nanoTime();
+        long start = cpuMillis();
         try {
           Reader.valueOf(arguments[i]).read.accept(Path.of(arguments[i + 1]));
         } catch (BadFileException e) {
-          System.out.println((System.nanoTime() - start) / 1_000_000 + " ms " + e.getMessage());
+          System.out.println(cpuMillis() - start + " ms " + e.getMessage());
         }
       }
     }
+  }
+
+  /** Of all threads, so it is at least what an idle machine would wait. */
+  private static long cpuMillis() {
+    return ProcessHandle.current().info().totalCpuDuration().orElseThrow().toMillis();
   }
 
   private record Case(Reader reader, Path file, String cause) {}

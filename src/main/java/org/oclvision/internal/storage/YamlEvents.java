@@ -2,12 +2,16 @@ package org.oclvision.internal.storage;
 
 import java.io.Reader;
 import java.util.Iterator;
+import java.util.Optional;
 import java.util.regex.Pattern;
 import org.oclvision.BadFileException;
 import org.oclvision.internal.UserText;
 import org.snakeyaml.engine.v2.api.LoadSettings;
 import org.snakeyaml.engine.v2.api.lowlevel.Parse;
+import org.snakeyaml.engine.v2.events.CollectionEndEvent;
+import org.snakeyaml.engine.v2.events.CollectionStartEvent;
 import org.snakeyaml.engine.v2.events.Event;
+import org.snakeyaml.engine.v2.events.NodeEvent;
 import org.snakeyaml.engine.v2.exceptions.Mark;
 import org.snakeyaml.engine.v2.exceptions.MarkedYamlEngineException;
 import org.snakeyaml.engine.v2.exceptions.YamlEngineException;
@@ -15,7 +19,7 @@ import org.snakeyaml.engine.v2.exceptions.YamlEngineException;
 /** The YAML library's events, with its failures as ours and a limit on how far it looks ahead. */
 final class YamlEvents {
   /** OpenCV's {@code %YAML:1.0} is not YAML. */
-  private static final Pattern VERSION_LINE = Pattern.compile("(?m)^%YAML[: ].*");
+  private static final Pattern VERSION_LINE = Pattern.compile("(?m)^%YAML[: \\t].*");
 
   /** The library's time grows with the square of a value's length, divided by its buffer's. */
   private static final int MAX_VALUE_LENGTH = 1 << 20;
@@ -24,7 +28,9 @@ final class YamlEvents {
 
   private final UserText text;
   private final Iterator<Event> events;
+  private final YamlTabs tabs = new YamlTabs();
   private long lastEventAt;
+  private int openBrackets;
 
   YamlEvents(UserText text) {
     this.text = text;
@@ -41,14 +47,33 @@ final class YamlEvents {
   Event next() {
     lastEventAt = text.position();
     try {
-      return events.next();
+      Event event = events.next();
+      if (event instanceof NodeEvent) {
+        refuseTabIndent(event.getStartMark());
+      }
+      if (event instanceof CollectionStartEvent start && start.isFlow()) {
+        openBrackets++;
+      } else if (event instanceof CollectionEndEvent && openBrackets > 0) {
+        openBrackets--;
+      }
+      return event;
     } catch (MarkedYamlEngineException e) {
+      refuseTabIndent(e.getProblemMark());
       int line = e.getProblemMark().map(Mark::getLine).orElse(0) + 1;
       throw new BadFileException(
           text.file(), "line " + line + ": malformed YAML: " + e.getProblem(), e);
     } catch (YamlEngineException | NumberFormatException e) {
       // The second is for an escape past the range of an int.
       throw new BadFileException(text.file(), "malformed YAML: " + e.getMessage(), e);
+    }
+  }
+
+  /** How wide a tab is would decide what a block belongs to. */
+  private void refuseTabIndent(Optional<Mark> place) {
+    int line = place.map(Mark::getLine).orElse(0);
+    if (openBrackets == 0 && tabs.indent(line)) {
+      throw new BadFileException(
+          text.file(), "line " + (line + 1) + ": malformed YAML: indent with spaces, not tabs");
     }
   }
 
@@ -61,7 +86,9 @@ final class YamlEvents {
             "a value or a comment is longer than the limit of " + MAX_VALUE_LENGTH + " characters");
       }
       // The library needs room for the second half of a surrogate pair, and leaves none.
-      return text.read(target, offset, Math.min(length, BUFFER_LENGTH));
+      int count = text.read(target, offset, Math.min(length, BUFFER_LENGTH));
+      tabs.replaceIn(target, offset, offset + count);
+      return count;
     }
 
     @Override

@@ -57,6 +57,7 @@ public class FileStorageTest {
       YAML.replace("1.0\nname", "1.0\n---\nname"),
       YAML.replace("%YAML:1.0", "# plain").replace(" !!opencv-matrix", ""),
       YAML.replace("criteria", "...\n---\ncriteria"),
+      YAML.replace(": ", ":\t").replace("]\n", "]\t\n\t\n\t# a note\n").replace("  4, ", "\t4,\t"),
       XML
     };
   }
@@ -99,7 +100,8 @@ public class FileStorageTest {
       {YAML.replace("rows: 2", "rows: 2.5"), "K.rows: expected a whole number, found '2.5'"},
       {YAML.replace("cols", "columns"), "K: 'cols' is missing"},
       {YAML.replace("dt: d", "rows: 3"), "line 7: 'rows' appears twice"},
-      {YAML.replace("   cols", "\tcols"), "line 6: malformed YAML"},
+      {YAML.replace("   cols", "\tcols"), "line 6: malformed YAML: indent with spaces"},
+      {"a:\r\n  b: 1\r\n \tK: 2", "line 3: malformed YAML: indent with spaces"},
       {YAML.substring(0, YAML.indexOf("5, 6")), "malformed YAML"},
       {"K: 3", "K: expected named entries, found '3'"},
       {"K: !!binary |\n  MWQg", "Base64"},
