@@ -12,6 +12,7 @@ source "$checkout/build/setup/common.sh"
 
 scene=$copy/oclvision-demo/scene.png
 native_access=--enable-native-access=ALL-UNNAMED
+native_modules=org.oclvision,org.bytedeco.opencl,org.bytedeco.javacpp
 short_lived=-XX:TieredStopAtLevel=1
 
 prints() {
@@ -33,7 +34,7 @@ our_platforms_in() { (cd "$1" && echo oclvision-*-{linux,windows}-*.jar | grep -
 
 runs_on_both_paths() {
   finds_the_people "$1" "$native_access" -cp 'target/classes:all/*' example.CountPeople "$scene"
-  finds_the_people "$1" --enable-native-access=org.bytedeco.javacpp --module-path target/classes:all \
+  finds_the_people "$1" "--enable-native-access=$native_modules" --module-path target/classes:all \
     --add-modules ALL-MODULE-PATH --module example/example.CountPeople "$scene"
   ! grep WARNING "$tools/example.log" || fail "$1 gave a warning"
 }
