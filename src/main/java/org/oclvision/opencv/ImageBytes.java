@@ -65,8 +65,9 @@ public final class ImageBytes {
   }
 
   private static Mat decodeWithin(byte[] file, long maxPixels) {
-    requireWithin(ImageDecoding.declaredPixels(NAME, ByteBuffer.wrap(file)), maxPixels);
-    Mat image = ImageDecoding.decode(NAME, ByteBuffer.wrap(file));
+    ByteBuffer contents = ByteBuffer.wrap(file);
+    requireWithin(ImageDecoding.declaredPixels(NAME, contents), maxPixels);
+    Mat image = ImageDecoding.decode(NAME, ImageDecoding.checkHeader(NAME, contents), contents);
     requireWithin(image.total(), maxPixels);
     return image;
   }
