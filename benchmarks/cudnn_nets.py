@@ -237,7 +237,7 @@ def answer(layers: list[Layer], mode: Mode) -> dict[str, float | str]:
         except KeyError as missing:
             return {"absent": f"cudnn_nets.py has no {missing}"}
         except (RuntimeError, ValueError) as error:
-            problem = str(error)
+            problem = str(error).partition("\n")[0]
             print(f"cudnn_nets.py, fused {fuse_relu}: {problem}", file=sys.stderr)
     return {"ms": min(times)} if times else {"failure": problem}
 

@@ -15,6 +15,8 @@ import org.oclvision.cli.support.KernelFiles;
 final class Cudnn implements AutoCloseable {
   private final String python;
   private @Nullable Process process;
+  private boolean hasAnswered;
+  private @Nullable String whyAbsent;
 
   private record Request(String mode, List<LayerList.Layer> layers) {}
 
@@ -26,31 +28,41 @@ final class Cudnn implements AutoCloseable {
     if (!device.vendor().contains("NVIDIA")) {
       throw new AbsentException("this is no CUDA device");
     }
+    if (whyAbsent != null) {
+      throw new AbsentException(whyAbsent);
+    }
     String mode = rival.toString().replace("cudnn-", "");
-    String request = Json.line(new Request(mode, job.layers().layers()));
+    Figure figure = ask(device, Json.line(new Request(mode, job.layers().layers())));
+    // A failure may leave CUDA unusable, so the next job gets a new process.
+    if (figure.failure() != null) {
+      close();
+      if (!hasAnswered) {
+        whyAbsent = python + " cannot run PyTorch on this device: " + figure.failure();
+        throw new AbsentException(whyAbsent);
+      }
+    }
+    return figure;
+  }
+
+  private Figure ask(ComputeDevice device, String request) {
     try {
       if (process == null) {
+        String script = KernelFiles.read(Cudnn.class, "cudnn_nets.py");
         process =
-            new ProcessBuilder(
-                    python,
-                    "-c",
-                    KernelFiles.read(Cudnn.class, "cudnn_nets.py"),
-                    "--device",
-                    device.name())
+            new ProcessBuilder(python, "-c", script, "--device", device.name())
                 .redirectError(ProcessBuilder.Redirect.INHERIT)
                 .start();
       }
       process.outputWriter(UTF_8).append(request).append('\n').flush();
       String answer = process.inputReader(UTF_8).readLine();
-      if (answer != null) {
-        return new Gson().fromJson(answer, Figure.class);
+      if (answer == null) {
+        return Figure.failed("the script ended, and gave its reason on standard error");
       }
+      hasAnswered = true;
+      return new Gson().fromJson(answer, Figure.class);
     } catch (IOException e) {
-      throw new AbsentException(python + " does not run cudnn_nets.py: " + e.getMessage());
+      return Figure.failed(String.valueOf(e.getMessage()));
     }
-    // A failed capture leaves CUDA unusable, so the script ends; the next job starts it again.
-    close();
-    throw new AbsentException("cudnn_nets.py ended, and gave its reason on standard error");
   }
 
   @Override
