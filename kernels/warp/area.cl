@@ -1,25 +1,9 @@
-// Resizing by area: each pixel is the mean of the part of the source that it covers.
+// Resizing by area on a GPU: each pixel is the mean of the part of the source that it covers.
 #include "warp/patch.h"
 #include "warp/store.h"
 
-// The source pixels under one destination pixel, along one axis.
-typedef struct {
-  int first, last;
-  float first_share, last_share;  // How much of each is covered.
-} Cover;
-
-// Exact, in units of 1 / count of a source pixel.
-INLINE Cover cover_of(int index, int count, int size) {
-  const ulong start = (ulong)index * size;
-  const ulong end = start + size;
-  const bool narrow = (ulong)count * size <= UINT_MAX;
-  const int first = narrow ? (uint)start / count : start / count;
-  const int last = narrow ? (uint)(end - 1) / count : (end - 1) / count;
-  const uint in_first = min(end, (ulong)(first + 1) * count) - start;
-  const uint in_last = first == last ? 0 : end - (ulong)last * count;
-  const Cover cover = {first, last, (float)in_first / count, (float)in_last / count};
-  return cover;
-}
+typedef float4 Summand;
+#include "warp/cover.h"
 
 INLINE float4 pixel_at(global const uchar* row, int x) {
   float values[4] = {0};
@@ -31,29 +15,16 @@ INLINE float4 pixel_at(global const uchar* row, int x) {
   return vload4(0, values);
 }
 
-// Kahan's sum, since a pixel may cover millions.
-typedef struct {
-  float4 total, lost;
-} Sum;
-
-INLINE void add(Sum* sum, float4 value) {
-  const float4 term = value - sum->lost;
-  const float4 total = sum->total + term;
-  sum->lost = fabs(total) < INFINITY ? (total - sum->total) - term : 0.0f;
-  sum->total = total;
-}
-
 INLINE float4 sum_across(global const uchar* row, Cover cover) {
   float4 ends = cover.first_share * pixel_at(row, cover.first);
   if (cover.last > cover.first) {
     ends += cover.last_share * pixel_at(row, cover.last);
   }
-  // Short runs add up well enough as they are.
   Sum runs = {0.0f, 0.0f};
   int x = cover.first + 1;
-  while (cover.last - x > 32) {
+  while (cover.last - x > SHORT_RUN) {
     float4 run = 0.0f;
-    for (const int end = x + 32; x < end; x++) {
+    for (const int end = x + SHORT_RUN; x < end; x++) {
       run += pixel_at(row, x);
     }
     add(&runs, run);

@@ -4,8 +4,25 @@
 #include "warp/border.h"
 #include "warp/filter.h"
 #include "warp/mapping.h"
+#include "warp/vectors.h"
 
-#if LANES == 1
+// Whether each index is from `first` to `last`.
+INLINE ints within(ints index, int first, int last) { return (index >= first) & (index <= last); }
+
+// Whether a position with these first taps is on the source, where a transparent border draws.
+INLINE ints is_over(Layout from, ints left, ints top) {
+  return within(left, -TAPS_BEFORE, from.width - 1 - TAPS_BEFORE) &
+         within(top, -TAPS_BEFORE, from.height - 1 - TAPS_BEFORE);
+}
+
+// In bytes. It wraps around for pixels far outside.
+INLINE ints offset_of(Layout from, ints column, ints row) {
+  return as_ints(from.offset + as_uints(row) * from.stride + as_uints(column) * PIXEL_BYTES);
+}
+
+#if LANES > 1
+#include "warp/sweep.h"
+#else
 INLINE bool can_load_runs(Layout layout, int offset) { return true; }
 
 INLINE void load_run(global const uchar* source, Layout layout, uint offset, uint* run) {
@@ -15,38 +32,6 @@ INLINE void load_run(global const uchar* source, Layout layout, uint offset, uin
     LOAD_ALIGNED(global, source + offset, run);
   }
 }
-#else
-#define RUN_QUADS ((RUN_WORDS + 3) / 4)
-
-typedef struct __attribute__((packed)) {
-  uint4 words;
-} LooseQuad;
-
-// Runs are read 16 bytes at a time, which must not go past the image's last pixel.
-INLINE bool can_load_runs(Layout layout, ints offsets) {
-  const int end = row_start(layout, layout.height - TAPS) + layout.width * PIXEL_BYTES;
-  return all(offsets <= end - 16 * RUN_QUADS);
-}
-
-// Loads each lane's run, and transposes them so that a vector holds the same word of each.
-INLINE void load_run(global const uchar* source, Layout layout, ints offsets, uints* run) {
-  UNROLL
-  for (int quad = 0; quad < RUN_QUADS; quad++) {
-#define QUAD(lane) ((global const LooseQuad*)(source + offsets.lane))[quad].words
-    const uint16 ab = (uint16)(QUAD(s0), QUAD(s4), QUAD(s1), QUAD(s5));
-    const uint16 cd = (uint16)(QUAD(s2), QUAD(s6), QUAD(s3), QUAD(s7));
-    const uint16 low = (uint16)(ab.s08194c5d, cd.s08194c5d);
-    const uint16 high = (uint16)(ab.s2a3b6e7f, cd.s2a3b6e7f);
-    const uints words[4] = {low.s018945cd, low.s23ab67ef, high.s018945cd, high.s23ab67ef};
-    UNROLL
-    for (int i = 0; i < 4; i++) {
-      if (4 * quad + i < RUN_WORDS) {
-        run[4 * quad + i] = words[i];
-      }
-    }
-  }
-}
-#endif
 
 // Near and past the edges, sample by sample.
 INLINE void gather_taps(global const uchar* source, Layout layout, Border border, ints left,
@@ -80,20 +65,11 @@ INLINE void gather_taps(global const uchar* source, Layout layout, Border border
   }
 }
 
-INLINE ints first_tap(Coordinate coordinate) {
-  return TAPS == 1 ? coordinate.pixel + ((coordinate.fraction >= 0.5f) & 1)
-                   : coordinate.pixel - TAPS_BEFORE;
-}
-
-// Whether each index is from `first` to `last`.
-INLINE ints within(ints index, int first, int last) { return (index >= first) & (index <= last); }
-
 INLINE Pixel sample_pixels(global const uchar* source, Layout from, Border border,
                            Position position) {
   const ints left = first_tap(position.x);
   const ints top = first_tap(position.y);
-  const ints offsets =
-      as_ints(from.offset + as_uints(top) * from.stride + as_uints(left) * PIXEL_BYTES);
+  const ints offsets = offset_of(from, left, top);
   Taps taps;
   if (every(within(left, 0, from.width - TAPS) & within(top, 0, from.height - TAPS)) &&
       can_load_runs(from, offsets)) {
@@ -110,3 +86,4 @@ INLINE Pixel sample_pixels(global const uchar* source, Layout from, Border borde
   }
   return interpolate(&taps, position.x.fraction, position.y.fraction);
 }
+#endif

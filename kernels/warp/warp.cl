@@ -1,5 +1,13 @@
 // Warps for one pixel format, filter and kind of mapping. WarpProgram.java supplies the defines.
+#include "warp/patch.h"
+#include "warp/sample.h"
+#include "warp/store.h"
+
+#if LANES > 1
+#include "warp/swept.h"
+#else
 #include "warp/direct.h"
+#endif
 
 #if TILED
 #include "warp/tiled.h"

@@ -1,4 +1,5 @@
-// Numbers of about 46 bits, each the sum of two floats, for devices that have no doubles.
+// Numbers of 46 bits or more. Each is the sum of two floats, as most GPUs have slow doubles or
+// none.
 #pragma once
 
 #include "common/lanes.h"
@@ -8,9 +9,25 @@ typedef struct {
   float high, low;
 } WideConstant;
 
+#if LANES > 1 && defined(cl_khr_fp64)
+#pragma OPENCL EXTENSION cl_khr_fp64 : enable
+typedef WITH_LANES(double) Wide;
+
+INLINE Wide wide(WideConstant number) { return (double)number.high + number.low; }
+INLINE Wide widen(floats number) { return WITH_LANES(convert_double)(number); }
+INLINE floats high_of(Wide number) { return convert_floats(number); }
+INLINE floats low_of(Wide number) { return high_of(number - widen(high_of(number))); }
+INLINE Wide plus(Wide a, Wide b) { return a + b; }
+INLINE Wide times(Wide a, Wide b) { return a * b; }
+// Quotients that have the same divisor then share one division.
+INLINE Wide over(Wide a, Wide b) { return a * (1 / b); }
+#else
 typedef struct {
   floats high, low;
 } Wide;
+
+INLINE floats high_of(Wide number) { return number.high; }
+INLINE floats low_of(Wide number) { return number.low; }
 
 INLINE Wide wide(WideConstant number) {
   const Wide result = {number.high, number.low};
@@ -49,3 +66,4 @@ INLINE Wide over(Wide a, Wide b) {
   const Wide result = {quotient, remainder * inverse};
   return result;
 }
+#endif

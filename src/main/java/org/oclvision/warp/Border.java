@@ -61,6 +61,10 @@ public final class Border implements Serializable {
     return new Border(Kind.CONSTANT, samples.clone());
   }
 
+  boolean replicates() {
+    return kind == Kind.REPLICATE;
+  }
+
   /** Writes the kernels' Border. */
   @SuppressWarnings("EnumOrdinal") // The kernels count the kinds in the same order.
   void put(IntBuffer words, PixelFormat format) {

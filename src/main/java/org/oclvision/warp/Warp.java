@@ -140,6 +140,12 @@ public final class Warp implements Serializable {
     return border;
   }
 
+  /** Whether this is a resize that sees no border but the replicated one. */
+  boolean isPlainResize() {
+    return geometry instanceof Geometry.Resize
+        && (border.replicates() || interpolation == Interpolation.AREA);
+  }
+
   Mapping mapping(PixelImage source, PixelImage destination) {
     if (!destination.format().equals(source.format())) {
       throw new IllegalArgumentException(

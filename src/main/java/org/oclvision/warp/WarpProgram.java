@@ -16,21 +16,47 @@ import org.oclvision.internal.bindings.WarpKernels;
 /** The kernels for one kind of pixel, filter and mapping, and the shapes of their launches. */
 final class WarpProgram implements ResourceCache.Entry {
   private static final int TILE_GROUP_COLUMNS = 8;
-  private static final int AREA_STEPS_ON_CPU = 64;
 
   /** Most drivers take no more work-groups than this down a launch. */
   private static final int MAX_GROUPS_DOWN = 65_535;
 
-  /** All that a program is specialised on. */
-  record Key(int channels, int sampleBytes, Interpolation interpolation, Mapping.Kind mapping) {
+  /** A program's file, and the kernel in it that works in patches. */
+  private enum Source {
+    ANY_WARP("warp/warp.cl", "warp_directly"),
+    GPU_AREA("warp/area.cl", "resize_by_area"),
+    CPU_RESIZE("warp/resize.cl", "resize"),
+    CPU_NEAREST("warp/resize_nearest.cl", "resize");
+
+    private final String file;
+    private final String kernel;
+
+    Source(String file, String kernel) {
+      this.file = file;
+      this.kernel = kernel;
+    }
+  }
+
+  /** All that a program is specialised on. A CPU resizes {@code axisByAxis} where it can. */
+  record Key(
+      int channels,
+      int sampleBytes,
+      Interpolation interpolation,
+      Mapping.Kind mapping,
+      boolean axisByAxis) {
     int pixelBytes() {
       return channels * sampleBytes;
+    }
+
+    private Source source() {
+      if (axisByAxis) {
+        return interpolation == Interpolation.NEAREST ? Source.CPU_NEAREST : Source.CPU_RESIZE;
+      }
+      return interpolation == Interpolation.AREA ? Source.GPU_AREA : Source.ANY_WARP;
     }
   }
 
   private final Key key;
-  private final int lanes;
-  private final int patchSteps;
+  private final int patchColumns;
   private final int patchRows;
   private final int groupSize;
   private final int tileWidth;
@@ -47,10 +73,11 @@ final class WarpProgram implements ResourceCache.Entry {
     boolean cpu = tuning.schedule() == Schedule.CPU;
     int largestGroup = session.device().maxWorkGroupSize();
     this.key = key;
-    lanes = area ? 1 : tuning.value("warp.LANES");
-    patchSteps = area && cpu ? AREA_STEPS_ON_CPU : tuning.value("warp.PATCH_STEPS");
-    patchRows = tuning.value("warp.PATCH_ROWS");
-    groupSize = Math.min(tuning.value("warp.GROUP_SIZE"), largestGroup);
+    int lanes = cpu ? vectorLanes(tuning) : 1;
+    int patchSteps = tuning.value("warp.PATCH_STEPS");
+    patchColumns = key.axisByAxis ? tuning.value("warp.RESIZE_COLUMNS") : lanes * patchSteps;
+    patchRows = tuning.value(key.axisByAxis ? "warp.RESIZE_ROWS" : "warp.PATCH_ROWS");
+    groupSize = cpu ? 1 : Math.min(tuning.value("warp.GROUP_SIZE"), largestGroup);
     boolean small = !cpu && key.pixelBytes() <= tuning.value("warp.SMALL_PIXEL_BYTES");
     String tile = small ? "warp.SMALL_" : "warp.LARGE_";
     tileWidth = cpu ? 0 : tuning.value(tile + "TILE_WIDTH");
@@ -67,7 +94,7 @@ final class WarpProgram implements ResourceCache.Entry {
             && (small || key.interpolation.taps() >= tuning.value("warp.LARGE_TILED_TAPS"))
             && tileGroup <= largestGroup;
     ProgramSpec spec =
-        new ProgramSpec(area ? "warp/area.cl" : "warp/warp.cl")
+        new ProgramSpec(key.source().file)
             .define("PATCH_ROWS", patchRows)
             .define("TILE_WIDTH", tileWidth)
             .define("TILE_HEIGHT", tileHeight)
@@ -76,11 +103,14 @@ final class WarpProgram implements ResourceCache.Entry {
             .define("PATCH_STEPS", patchSteps)
             .define("CHANNELS", key.channels)
             .define("SAMPLE_BYTES", key.sampleBytes)
-            .define("TAPS", key.interpolation.taps())
+            .define("TAPS", Math.max(1, key.interpolation.taps()))
             .define("MAPPING", key.mapping.ordinal())
             .define("TILED", tiled);
-    String kernel = area ? "resize_by_area" : "warp_directly";
-    kernels = call.keep(WarpKernels.create(call.build(spec), kernel, tiled), "warp kernels");
+    if (key.axisByAxis) {
+      spec.define("RESIZE_COLUMNS", patchColumns).define("AREA", area);
+    }
+    kernels =
+        call.keep(WarpKernels.create(call.build(spec), key.source().kernel, tiled), "warp kernels");
   }
 
   @Override
@@ -111,7 +141,7 @@ final class WarpProgram implements ResourceCache.Entry {
       }
     }
     int[] words = inPatches(arguments, mapping, destination);
-    if (key.interpolation == Interpolation.AREA) {
+    if (key.source() == Source.GPU_AREA) {
       warps.resizeByArea(call.job(), from, to, words);
     } else if (mapping instanceof Mapping.Remap maps) {
       Region x = call.readApartFrom(maps.x(), destination);
@@ -122,12 +152,16 @@ final class WarpProgram implements ResourceCache.Entry {
     }
   }
 
+  private static int vectorLanes(Tuning tuning) {
+    return Math.min(tuning.value("warp.MAX_LANES"), tuning.floatsPerVector()) >= 16 ? 16 : 8;
+  }
+
   /** Neighbouring work-items should read few cache lines: a row of them, or a block if it turns. */
   private int[] inPatches(WarpArguments arguments, Mapping mapping, PixelImage destination) {
     int columns = Math.min(groupSize, mapping.crossesRows() ? 8 : 32);
     int rows = groupSize / columns;
     return arguments.onGroups(
-        ceilDiv(destination.width(), columns * lanes * patchSteps),
+        ceilDiv(destination.width(), columns * patchColumns),
         Math.min(MAX_GROUPS_DOWN, ceilDiv(destination.height(), rows * patchRows)),
         columns,
         rows);

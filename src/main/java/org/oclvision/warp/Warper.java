@@ -7,6 +7,7 @@ import org.oclvision.HostImage;
 import org.oclvision.PixelFormat;
 import org.oclvision.PixelImage;
 import org.oclvision.SampleType;
+import org.oclvision.Schedule;
 import org.oclvision.YuvImage;
 import org.oclvision.internal.Footprint;
 import org.oclvision.internal.Internals;
@@ -45,8 +46,10 @@ public final class Warper implements AutoCloseable {
     Mapping mapping = warp.mapping(source, destination);
     PixelFormat format = source.format();
     Interpolation filter = filterFor(warp.interpolation(), mapping, format);
+    boolean axisByAxis = session.tuning().schedule() == Schedule.CPU && warp.isPlainResize();
     var key =
-        new WarpProgram.Key(format.channels(), format.sampleType().bytes(), filter, mapping.kind());
+        new WarpProgram.Key(
+            format.channels(), format.sampleType().bytes(), filter, mapping.kind(), axisByAxis);
     session.run(
         "warping",
         call -> {

@@ -29,6 +29,19 @@ record ExactWarp(HostImage source, Positions positions, Interpolation filter, Bo
     };
   }
 
+  /** Of the pixels under one pixel of a resize that shrinks by these factors. */
+  static double mean(HostImage image, int x, int y, int c, double across, double down) {
+    double sum = 0;
+    for (int row = (int) (y * down); row < Math.min(image.height(), (y + 1) * down); row++) {
+      double height = Math.min(row + 1, (y + 1) * down) - Math.max(row, y * down);
+      for (int at = (int) (x * across); at < Math.min(image.width(), (x + 1) * across); at++) {
+        double width = Math.min(at + 1, (x + 1) * across) - Math.max(at, x * across);
+        sum += width * height * image.sample(at, row, c);
+      }
+    }
+    return sum / across / down;
+  }
+
   /** {@code before} is what the destination held, for the transparent border. */
   void assertMatches(HostImage result, HostImage before, String what) {
     SampleType type = source.format().sampleType();

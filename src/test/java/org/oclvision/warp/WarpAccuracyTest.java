@@ -201,24 +201,12 @@ public class WarpAccuracyTest {
         for (int i = 0; i < size[0] * size[1] * 3; i++) {
           int x = i / 3 % size[0];
           int y = i / 3 / size[0];
-          double mean = mean(source, x, y, i % 3, 1013.0 / size[0], 77.0 / size[1]);
+          double mean = ExactWarp.mean(source, x, y, i % 3, 1013.0 / size[0], 77.0 / size[1]);
           worst = Math.max(worst, Math.abs(result.sample(x, y, i % 3) - mean));
         }
         assertThat(worst).as("%s", result).isLessThan(0.55);
       }
     }
-  }
-
-  private static double mean(HostImage image, int x, int y, int c, double across, double down) {
-    double sum = 0;
-    for (int row = (int) (y * down); row < Math.min(image.height(), (y + 1) * down); row++) {
-      double height = Math.min(row + 1, (y + 1) * down) - Math.max(row, y * down);
-      for (int at = (int) (x * across); at < Math.min(image.width(), (x + 1) * across); at++) {
-        double width = Math.min(at + 1, (x + 1) * across) - Math.max(at, x * across);
-        sum += width * height * image.sample(at, row, c);
-      }
-    }
-    return sum / across / down;
   }
 
   /** From host to host, and between parts of device images, whose surroundings must not change. */

@@ -21,9 +21,10 @@ public class WarpOclgrindTest {
   public void theSimulatorFindsNothing(Schedule schedule) {
     if (schedule == Schedule.CPU) {
       String output = Oclgrind.runUnoptimized(schedule, WarpOclgrindTest.class);
-      Oclgrind.assertRanEveryKernel(output, "warp", "warp_in_tiles");
+      Oclgrind.assertRanEveryKernel(output, "warp", "warp_in_tiles", "resize_by_area");
     } else {
-      Oclgrind.assertRanEveryKernel(Oclgrind.run(schedule, WarpOclgrindTest.class), "warp");
+      Oclgrind.assertRanEveryKernel(
+          Oclgrind.run(schedule, WarpOclgrindTest.class), "warp", "resize");
     }
   }
 
@@ -40,6 +41,10 @@ public class WarpOclgrindTest {
           Warp same = Warp.resize(image.width(), image.height()).interpolation(AREA);
           assertThat(warper.apply(same, image).toByteArray()).isEqualTo(image.toByteArray());
         }
+      }
+      for (Interpolation filter : Interpolation.values()) {
+        ResizeTest.check(warper, noise(101, 9, PixelFormat.BGR8, 3), filter, 37, 19);
+        ResizeTest.check(warper, noise(74, 4, PixelFormat.BGR8, 3), filter, 37, 2);
       }
       runOtherMappings(warper, noise(37, 21, PixelFormat.GRAY16, 3));
     }

@@ -66,6 +66,7 @@ final class Rehearsals {
 
   enum MappingName {
     AFFINE,
+    RESIZE,
     PERSPECTIVE,
     UNDISTORT,
     REMAP
@@ -102,7 +103,7 @@ final class Rehearsals {
       names = "--mapping",
       paramLabel = "NAME",
       split = ",",
-      description = "warp: affine (the default), perspective, undistort or remap.")
+      description = "warp: affine (the default), resize, perspective, undistort or remap.")
   List<MappingName> mappings = List.of(MappingName.AFFINE);
 
   @Option(names = "--model", paramLabel = "FILE", description = "net and pose: the model.")
@@ -177,7 +178,7 @@ final class Rehearsals {
         HostImage image = HostImage.allocate(SIDE, SIDE, PixelFormat.of(count, type));
         for (Interpolation filter : filters) {
           for (MappingName mapping : mappings) {
-            Warp warp = filter == Interpolation.AREA ? Warp.resize(3, 3) : example(mapping);
+            Warp warp = example(filter == Interpolation.AREA ? MappingName.RESIZE : mapping);
             steps.add(warping(warp.interpolation(filter), image));
           }
         }
@@ -197,6 +198,7 @@ final class Rehearsals {
   private static Warp example(MappingName mapping) {
     return switch (mapping) {
       case AFFINE -> Warp.rotate(30);
+      case RESIZE -> Warp.resize(3, 3);
       case PERSPECTIVE -> Warp.matrix(1, 0, 0, 0, 1, 0, 0.01, 0, 1);
       case UNDISTORT -> Warp.undistort(Lens.of(SIDE, SIDE, 4, 4, 0.1, 0, 0, 0));
       case REMAP ->
