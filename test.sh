@@ -79,6 +79,8 @@ check_and_test_java
 say "the launcher"
 cli/test-launcher.sh
 if [[ $profiles == *full ]]; then
+  say "AddressSanitizer and UBSan"
+  build/test-sanitized.sh
   if ensure_for_tests actionlint actionlint; then
     say "actionlint"
     "$tools/actionlint/bin/actionlint"

@@ -28,8 +28,8 @@ elseif(WIN32)
   set_target_properties(jnioclvision PROPERTIES PREFIX "")
 else()
   target_link_libraries(jnioclvision PRIVATE ${preset}/libOpenCL.so.1 -pthread)
-  # A hidden C++ runtime cannot clash with the JVM's or a driver's.
-  target_link_options(jnioclvision PRIVATE -static-libstdc++ -static-libgcc -s
+  # A hidden C++ runtime cannot clash with the JVM's or a driver's. Sanitizers need the shared one.
+  target_link_options(jnioclvision PRIVATE "$<$<CONFIG:Release>:-static-libstdc++;-static-libgcc;-s>"
     LINKER:--gc-sections,-Bsymbolic,-z,noexecstack
     LINKER:--version-script=${CMAKE_CURRENT_SOURCE_DIR}/exports.map)
   set_target_properties(jnioclvision PROPERTIES INSTALL_RPATH $ORIGIN)
