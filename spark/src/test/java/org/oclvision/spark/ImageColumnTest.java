@@ -100,13 +100,13 @@ public class ImageColumnTest {
         SPARK
             .read()
             .format("binaryFile")
-            .option("pathGlobFilter", "*.jpg")
+            .option("pathGlobFilter", "*.{jpg,JPG}")
             .load(folder.path().toString())
             .selectExpr("*", "map('k', array(1.5, null)) as `a.b`", "date'2020-02-29' as day");
     Dataset<Row> found = ImageColumn.of(files, "content").detect(HogModel.people());
     found = ImageColumn.of(found, "path").into("byPath").detect(HogModel.people());
     assertThat(found.drop("hog", "byPath").schema()).isEqualTo(files.schema());
-    // Spark's source has passed over empty.jpg.
+    // Spark's source has passed over empty.jpg and _DSC0001.JPG.
     assertThat(found.drop("hog", "byPath").collectAsList())
         .hasSize(3)
         .isEqualTo(files.collectAsList());
