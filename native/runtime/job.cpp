@@ -1,5 +1,6 @@
 #include "runtime/job.h"
 
+#include <algorithm>
 #include <utility>
 
 namespace oclvision {
@@ -8,6 +9,7 @@ namespace {
 using Extent = cl::array<cl::size_type, 3>;
 
 constexpr Extent kNoOffset = {0, 0, 0};
+constexpr size_t kFillPieceBytes = size_t{1} << 20;
 
 size_t startOf(const Region& region, int row) {
   return region.offset + static_cast<size_t>(row) * region.stride;
@@ -204,9 +206,15 @@ void Job::copyImage(Memory& from, Memory& to) {
 void Job::fill(const char* stage, Memory& memory, cl_uint word, size_t bytes) {
   const std::lock_guard lock(state_->submitting);
   const cl::CommandQueue& queue = queues_.compute;
-  enqueue(stage, "clEnqueueFillBuffer", queue, {writes(memory)}, [&](auto* waits, auto* done) {
-    return queue.enqueueFillBuffer(memory.buffer(), word, 0, bytes, waits, done);
-  });
+  // Intel's CPU runtime allocates as much as it fills, and kills the process if that fails.
+  const bool inPieces = (state_->device.getInfo<CL_DEVICE_TYPE>() & CL_DEVICE_TYPE_CPU) != 0;
+  const size_t piece = inPieces ? kFillPieceBytes : bytes;
+  for (size_t first = 0; first < bytes; first += piece) {
+    enqueue(stage, "clEnqueueFillBuffer", queue, {writes(memory)}, [&](auto* waits, auto* done) {
+      return queue.enqueueFillBuffer(memory.buffer(), word, first, std::min(piece, bytes - first),
+                                     waits, done);
+    });
+  }
 }
 
 void Job::publish(Memory& wrapped) {
