@@ -52,7 +52,9 @@ kernel void resize(global const uchar* restrict source, Layout from,
   const int width = min(to.width - left, RESIZE_COLUMNS);
   uint offsets[RESIZE_COLUMNS];
   for (int x = 0; x < width; x += LANES) {
-    const ints columns = clamp(first_tap(along(padded.mapping.x, left + x, 0)), 0, from.width - 1);
+    const ints nearest = first_tap(along(padded.mapping.x, left + x, 0));
+    // Oclgrind gets scalar bounds wrong.
+    const ints columns = clamp(nearest, (ints)0, (ints)(from.width - 1));
     store_lanes(as_uints(columns * PIXEL_BYTES), offsets + x);
   }
   int roomy = width;

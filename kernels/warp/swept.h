@@ -8,9 +8,9 @@
 
 // How far on in bytes the taps are for a later row. It is much the same all over a patch.
 INLINE int bytes_ahead(Layout from, Position now, Position later) {
-  return (as_uints(offset_of(from, later.x.pixel, later.y.pixel)) -
-          as_uints(offset_of(from, now.x.pixel, now.y.pixel)))
-      .s0;
+  const uints distance = as_uints(offset_of(from, later.x.pixel, later.y.pixel)) -
+                         as_uints(offset_of(from, now.x.pixel, now.y.pixel));
+  return distance.s0;
 }
 
 // Asks for what later rows will read and write. Successive rows name different pixels.
