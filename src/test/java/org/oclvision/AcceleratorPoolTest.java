@@ -110,7 +110,7 @@ public class AcceleratorPoolTest {
     loseOneMidway(devices);
 
     // A kernel that only one of the drivers will build.
-    String source = "#ifndef WELCOME\n#error unwelcome\n#endif\nkernel void nothing() {}";
+    String source = "#ifndef WELCOME\n#error unwelcome\n#endif\nkernel void nothing(int n) {}";
     try (var pool = AcceleratorPool.open(devices, gpu -> gpu)) {
       var frame =
           pool.submit(

@@ -5,10 +5,12 @@ import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.oclvision.ProgramBuildException;
 
-/** NVIDIA's compiler ignores #line in its messages, and counts the lines of included files too. */
+/** Mends the messages of NVIDIA's compiler, which ignores #line and counts included lines too. */
 final class BuildLogs {
   private static final Pattern PLACE = Pattern.compile("<kernel>:(\\d{1,9}):");
   private static final Pattern DIRECTIVE = Pattern.compile("#line (\\d{1,9}) \"(.*)\"");
+
+  private static final String EMPTY_LIST_IN_PTX = "Parsing error near '}'";
 
   private BuildLogs() {}
 
@@ -22,6 +24,9 @@ final class BuildLogs {
                 place ->
                     Matcher.quoteReplacement(placeOf(Integer.parseInt(place.group(1)), lines)));
     String headline = String.valueOf(failure.getMessage()).lines().findFirst().orElse("");
+    if (log.contains(EMPTY_LIST_IN_PTX)) {
+      headline += "; NVIDIA's compiler cannot describe a kernel without parameters, so give it one";
+    }
     return new ProgramBuildException(headline, failure.status().orElseThrow(), log);
   }
 

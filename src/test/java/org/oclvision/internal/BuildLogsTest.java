@@ -7,6 +7,15 @@ import org.testng.annotations.Test;
 
 public class BuildLogsTest {
   @Test
+  public void aKernelWithoutParametersIsNamedAsTheCause() {
+    String log =
+        "ptxas application ptx input, line 27; fatal   : Parsing error near '}': syntax error";
+    var failure = new ProgramBuildException("failed", "CL_BUILD_PROGRAM_FAILURE", log);
+    assertThat(BuildLogs.withOwnLines(failure, "kernel void one() {}"))
+        .hasMessageContaining("a kernel without parameters");
+  }
+
+  @Test
   public void nvidiasPlacesFollowTheLineDirectives() {
     String source = "first\n#line 1 \"a$.h\"\nheader\n#line 2 \"source\"\nsecond\nthird\n";
     var failure =
