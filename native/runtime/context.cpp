@@ -28,17 +28,17 @@ void finishAll(const Queues& queues) {
 
 }  // namespace
 
-Queues ContextState::queuesFor(bool timed, size_t lane) {
-  if (!timed && lane == 0) {
+cl::Event markerIn(const cl::CommandQueue& queue) {
+  cl::Event marker;
+  check(queue.enqueueMarkerWithWaitList(nullptr, &marker), "clEnqueueMarkerWithWaitList");
+  return marker;
+}
+
+const Queues& ContextState::queuesFor(bool timed) {
+  if (!timed) {
     return queues;
   }
   const std::lock_guard lock(submitting);
-  if (!timed) {
-    while (lanes.size() < lane) {
-      lanes.push_back(createQueue(*this, 0));
-    }
-    return {lanes[lane - 1], lanes[lane - 1], lanes[lane - 1]};
-  }
   if (!timedQueues) {
     timedQueues = createQueues(*this, CL_QUEUE_PROFILING_ENABLE);
   }
@@ -49,8 +49,7 @@ void ContextState::collectPeersWork(const cl::CommandQueue& queue,
                                     std::vector<cl::Event>& waits) const {
   for (const cl::CommandQueue& peer : peerQueues) {
     if (peer() != queue()) {
-      check(peer.enqueueMarkerWithWaitList(nullptr, &waits.emplace_back()),
-            "clEnqueueMarkerWithWaitList");
+      waits.push_back(markerIn(peer));
       check(peer.flush(), "clFlush");
     }
   }
@@ -92,10 +91,10 @@ Context* Context::adopt(int device, int64_t context, int64_t queue) {
 
 void Context::finish() {
   std::unique_lock lock(state_->submitting);
-  const std::optional<Queues> timed = state_->timedQueues;
+  const Queues* timed = state_->timedQueues ? &*state_->timedQueues : nullptr;
   lock.unlock();
   finishAll(state_->queues);
-  if (timed) {
+  if (timed != nullptr) {
     finishAll(*timed);
   }
 }

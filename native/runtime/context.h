@@ -20,6 +20,9 @@ struct Queues {
   cl::CommandQueue download;
 };
 
+// An event for all that has been enqueued so far.
+cl::Event markerIn(const cl::CommandQueue& queue);
+
 // Shared by everything made on one context, so those things may be destroyed in any order.
 struct ContextState {
   cl::Device device;
@@ -27,8 +30,6 @@ struct ContextState {
   Queues queues;
   // Profiling costs about 6 microseconds a command on NVIDIA, so only timed jobs use these.
   std::optional<Queues> timedQueues;
-  // A job in a lane puts all its commands into that one queue. Lane 1 is the first.
-  std::vector<cl::CommandQueue> lanes;
   // Where other libraries enqueue their work on shared memory. The first is the compute queue.
   std::vector<cl::CommandQueue> peerQueues;
   // Makes setting a kernel's arguments, enqueuing it and recording its event one step.
@@ -38,7 +39,8 @@ struct ContextState {
   std::atomic<int64_t> pinnedBytes{0};
   std::atomic<int64_t> allocations{0};
 
-  Queues queuesFor(bool timed, size_t lane);
+  // They last as long as this state. Never copy one on a fast path: each release is a flush.
+  const Queues& queuesFor(bool timed);
 
   // Both need the submitting lock, and skip `queue` itself, which is in order anyway.
   void collectPeersWork(const cl::CommandQueue& queue, std::vector<cl::Event>& waits) const;

@@ -38,12 +38,10 @@ cl_int outcomeOf(const cl::Event& event) {
 
 }  // namespace
 
-Job::Job(const Context& context, bool timed, int lane)
-    : state_(context.state()), queues_(state_->queuesFor(timed, lane)), timed_(timed) {}
+Job::Job(const Context& context, bool timed)
+    : state_(context.state()), queues_(state_->queuesFor(timed)), timed_(timed) {}
 
-Job* Job::create(const Context& context, bool timed, int lane) {
-  return new Job(context, timed, lane);
-}
+Job* Job::create(const Context& context, bool timed) { return new Job(context, timed); }
 
 const Region* Job::region(Memory* memory, int offset, int stride, int width, int height,
                           int pixelBytes) {
@@ -70,7 +68,8 @@ int Job::enqueue(const char* stage, const char* function, const cl::CommandQueue
     state_->collectPeersWork(queue, waits);
   }
   cl::Event done;
-  const cl_int status = command(&waits, &done);
+  const bool skips = skipsEvents_ && !shared && queue() == state_->queues.compute();
+  const cl_int status = command(&waits, skips ? nullptr : &done);
   if (status != CL_SUCCESS) {
     throw Error(status, function, stage);
   }
@@ -78,9 +77,12 @@ int Job::enqueue(const char* stage, const char* function, const cl::CommandQueue
     finished_ = std::make_shared<std::atomic<bool>>(false);
   }
   for (const Access& access : accesses) {
-    access.memory->record({queue, done, access.writes, finished_});
+    access.memory->record({&queue, done, access.writes, finished_});
   }
-  commands_.push_back({stage, done});
+  skippedEvents_ = skippedEvents_ || skips;
+  if (!skips) {
+    commands_.push_back({stage, done});
+  }
   // Commands on the other queues are awaited before their call returns.
   if (shared && queue() == state_->queues.compute()) {
     state_->holdPeersUntil(queue, done);
@@ -244,6 +246,9 @@ void Job::awaitCommand(int command) {
 }
 
 void Job::await() {
+  if (std::exchange(skippedEvents_, false)) {
+    commands_.push_back({"kernels", markerIn(queues_.compute)});
+  }
   const cl_int flushed = queues_.compute.flush();
   cl_int failure = CL_SUCCESS;
   const char* failedStage = "";

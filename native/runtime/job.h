@@ -71,8 +71,11 @@ struct Launch {
 // be called from several threads at once.
 class Job : public Owned {
  public:
-  // Lane 0 is the three shared queues. A job in any other lane must be awaited.
-  static Job* create(const Context& context, bool timed, int lane);
+  static Job* create(const Context& context, bool timed);
+
+  // An event can cost a GPU as much as a small kernel. While this is set, the commands of the
+  // compute queue go without, and whoever has to wait for one puts a marker behind it.
+  void skipEvents(bool skip) { skipsEvents_ = skip; }
 
   // Lives as long as the job.
   const Region* region(Memory* memory, int offset, int stride, int width, int height,
@@ -143,7 +146,7 @@ class Job : public Owned {
 
   using Enqueue = std::function<cl_int(const std::vector<cl::Event>* waits, cl::Event* done)>;
 
-  Job(const Context& context, bool timed, int lane);
+  Job(const Context& context, bool timed);
 
   static void requireAllowed(const std::vector<Access>& accesses);
 
@@ -154,8 +157,10 @@ class Job : public Owned {
                      const std::vector<Access>& accesses);
 
   std::shared_ptr<ContextState> state_;
-  Queues queues_;
+  const Queues& queues_;
   bool timed_;
+  bool skipsEvents_ = false;
+  bool skippedEvents_ = false;
   std::deque<Region> regions_;
   std::vector<Command> commands_;
   // Of the commands since the last await; absent while there are none.

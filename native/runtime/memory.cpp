@@ -91,8 +91,8 @@ Memory* Memory::adopt(const Context& context, int64_t buffer) {
 int64_t Memory::share() {
   const std::lock_guard lock(state_->submitting);
   shared_ = true;
-  for (const Use& use : uses_) {
-    state_->holdPeersUntil(use.queue, use.event);
+  for (Use& use : uses_) {
+    state_->holdPeersUntil(*use.queue, use.end());
   }
   return handleOf(object());
 }
@@ -104,20 +104,27 @@ const cl::Memory& Memory::object() const {
   return buffer_;
 }
 
+const cl::Event& Memory::Use::end() {
+  if (event() == nullptr) {
+    event = markerIn(*queue);
+  }
+  return event;
+}
+
 void Memory::collectConflicts(const cl::CommandQueue& queue, bool writing,
-                              std::vector<cl::Event>& conflicts) const {
-  for (const Use& use : uses_) {
-    if ((writing || use.wrote) && use.queue() != queue() && !*use.finished) {
+                              std::vector<cl::Event>& conflicts) {
+  for (Use& use : uses_) {
+    if ((writing || use.wrote) && use.queue->get() != queue() && !*use.finished) {
+      conflicts.push_back(use.end());
       // OpenCL lets one queue wait for another's event only once that queue is flushed.
-      check(use.queue.flush(), "clFlush");
-      conflicts.push_back(use.event);
+      check(use.queue->flush(), "clFlush");
     }
   }
 }
 
 void Memory::record(const Use& use) {
   const auto superseded = [&](const Use& old) {
-    return use.wrote || (!old.wrote && old.queue() == use.queue());
+    return use.wrote || (!old.wrote && old.queue->get() == use.queue->get());
   };
   uses_.erase(std::remove_if(uses_.begin(), uses_.end(), superseded), uses_.end());
   uses_.push_back(use);

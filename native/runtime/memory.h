@@ -48,16 +48,18 @@ class Memory : public Owned {
   friend class Job;
 
   struct Use {
-    cl::CommandQueue queue;
-    cl::Event event;
+    const cl::CommandQueue* queue;
+    cl::Event event;  // Null until someone has to wait, if the job skipped events.
     bool wrote;
     // Spares later commands a wait on another queue, which costs even when it is over.
     std::shared_ptr<const std::atomic<bool>> finished;
+
+    const cl::Event& end();
   };
 
   // Both need the context's submitting lock.
   void collectConflicts(const cl::CommandQueue& queue, bool writing,
-                        std::vector<cl::Event>& conflicts) const;
+                        std::vector<cl::Event>& conflicts);
   void record(const Use& use);
 
   static inline std::atomic<int64_t> created_ = 0;

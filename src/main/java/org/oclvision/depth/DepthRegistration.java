@@ -37,16 +37,13 @@ public final class DepthRegistration implements AutoCloseable {
 
   private static final String NAME = "depth registration";
 
-  /** Each lane has z-buffers of its own, so that its frames never wait for another's. */
-  private record Key(SampleType type, int lane) {}
-
   private final Session session;
   private final Calibration calibration;
   private final RegistrationOptions options;
   private final FrameSize outputSize;
   private final Lens outputLens;
-  private final ResourceCache<Key, Resource<DepthKernels>> kernels =
-      new ResourceCache<>(NAME, Integer.MAX_VALUE);
+  private final ResourceCache<SampleType, Resource<DepthKernels>> kernels =
+      new ResourceCache<>(NAME, 2);
   private volatile @Nullable Rig latestRig;
 
   private DepthRegistration(Session session, Calibration calibration, RegistrationOptions options) {
@@ -297,7 +294,7 @@ public final class DepthRegistration implements AutoCloseable {
 
   private DepthKernels kernels(Call call, PixelImage depth) {
     SampleType type = depth.format().sampleType();
-    return call.use(kernels.get(call, new Key(type, call.takeLane()), () -> build(call, type)));
+    return call.use(kernels.get(call, type, () -> build(call, type)));
   }
 
   private Resource<DepthKernels> build(Call call, SampleType type) {

@@ -26,7 +26,6 @@ public final class Call {
   private final List<Resource<?>> used = new ArrayList<>();
   private final List<Runnable> cleanUps = new ArrayList<>();
   private @Nullable Job job;
-  private int lane;
   private boolean completed;
 
   Call(Session session, Context context, @Nullable Map<String, Duration> timings) {
@@ -43,21 +42,10 @@ public final class Call {
   /** Where features enqueue their kernels. */
   public Job job() {
     if (job == null) {
-      job = Job.create(context, timings != null, lane);
+      job = Job.create(context, timings != null);
+      job.skipEvents(!mustFinish() && session.tuning().value("transfer.LAZY_EVENTS") != 0);
     }
     return job;
-  }
-
-  /**
-   * For an operation that is mostly transfers, before it enqueues anything. Within an asynchronous
-   * frame, all its commands then go into one of a few queues: NVIDIA's driver halves a stream's
-   * rate when queues wait for each other. Scratch memory that is kept per lane keeps them apart.
-   *
-   * @return the lane, or zero for the shared queues
-   */
-  public int takeLane() {
-    lane = FrameQueue.isWorker() ? session.nextLane() : 0;
-    return lane;
   }
 
   /** The C++ object, which stays alive until this call ends. */
@@ -186,9 +174,7 @@ public final class Call {
   }
 
   void complete() {
-    // A frame's future must not complete before the device is done with it.
-    boolean mustFinish = timings != null || FrameQueue.isWorker();
-    if (transfers.usesHostMemory() || (job != null && mustFinish)) {
+    if (transfers.usesHostMemory() || (job != null && mustFinish())) {
       await();
     } else if (job != null) {
       job.submit();
@@ -211,6 +197,11 @@ public final class Call {
     }
     cleanUps.forEach(Runnable::run);
     used.forEach(resource -> resource.lifetime().release());
+  }
+
+  /** A frame's future must not complete before the device is done with it. */
+  private boolean mustFinish() {
+    return timings != null || FrameQueue.isWorker();
   }
 
   /** Commands that were enqueued before a failure may still be using the caller's memory. */

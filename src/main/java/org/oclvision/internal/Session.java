@@ -7,7 +7,6 @@ import java.time.Duration;
 import java.util.LinkedHashMap;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
-import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.Consumer;
 import java.util.function.Function;
 import java.util.function.Supplier;
@@ -30,7 +29,6 @@ public final class Session {
   private final Context context;
   private final Registry registry = new Registry();
   private final Map<Class<?>, Object> attachments = new ConcurrentHashMap<>();
-  private final AtomicInteger lanesTaken = new AtomicInteger();
   private final Lifetime lifetime;
   private final Programs programs;
   private final FrameQueue frames;
@@ -256,12 +254,6 @@ public final class Session {
 
   public Programs programs() {
     return programs;
-  }
-
-  /** In turn from 1, or always 0 for a schedule without lanes. */
-  int nextLane() {
-    int lanes = tuning.value("transfer.LANES");
-    return lanes < 1 ? 0 : 1 + Math.floorMod(lanesTaken.getAndIncrement(), lanes);
   }
 
   Registry registry() {

@@ -236,5 +236,6 @@ final class Transfers {
     }
     inUse.add(host);
     unawaited = true;
+    call.job().skipEvents(false);
   }
 }

@@ -65,6 +65,10 @@ sealed interface Mapping {
       return Math.max(x.reach(width, height), y.reach(width, height));
     }
 
+    double sourcePixelsPerPixel() {
+      return Math.abs(x.perColumn * y.perRow - x.perRow * y.perColumn);
+    }
+
     @Override
     public Kind kind() {
       return Kind.AFFINE;

@@ -125,7 +125,7 @@ final class WarpProgram implements ResourceCache.Entry {
     Region from = call.readApartFrom(source, destination);
     Region to = transparent ? call.update(destination) : call.write(destination);
     int tilesDown = tiled ? ceilDiv(destination.height(), tileHeight) : 0;
-    if (tiled && !transparent && tilesDown <= MAX_GROUPS_DOWN) {
+    if (tiled && !transparent && sharesTaps(mapping) && tilesDown <= MAX_GROUPS_DOWN) {
       SourceBox box =
           SourceBox.of(
               (Mapping.Affine) mapping,
@@ -154,6 +154,12 @@ final class WarpProgram implements ResourceCache.Entry {
 
   private static int vectorLanes(Tuning tuning) {
     return Math.min(tuning.value("warp.MAX_LANES"), tuning.floatsPerVector()) >= 16 ? 16 : 8;
+  }
+
+  /** A warp that shrinks would copy more into a tile's box than its taps read. */
+  private boolean sharesTaps(Mapping mapping) {
+    int taps = key.interpolation.taps();
+    return ((Mapping.Affine) mapping).sourcePixelsPerPixel() <= Math.max(1.5, taps * taps / 2.0);
   }
 
   /** Neighbouring work-items should read few cache lines: a row of them, or a block if it turns. */

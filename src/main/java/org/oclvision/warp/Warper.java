@@ -52,12 +52,10 @@ public final class Warper implements AutoCloseable {
             format.channels(), format.sampleType().bytes(), filter, mapping.kind(), axisByAxis);
     session.run(
         "warping",
-        call -> {
-          call.takeLane();
-          programs
-              .get(call, key, () -> new WarpProgram(session, call, key))
-              .run(call, warp, mapping, source, destination);
-        });
+        call ->
+            programs
+                .get(call, key, () -> new WarpProgram(session, call, key))
+                .run(call, warp, mapping, source, destination));
   }
 
   /** Returns a new image on the Java heap. */
