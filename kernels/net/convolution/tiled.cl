@@ -86,7 +86,7 @@ kernel __attribute__((reqd_work_group_size(GROUP_SIZE, 1, 1))) void convolve_til
   const int slice = team / (TEAMS_DOWN * TEAMS_ACROSS);
   const int first_quad = 2 * STEPS * slice;
   Patch patch = start_patch(tiling, first_pixel, lane);
-  const int stages = (tiling.quads + STAGE_QUADS - 1) / STAGE_QUADS * windows;
+  const int stages = stages_of(tiling);
 #pragma unroll 1
   for (int stage = 0; stage < stages; stage++) {
     await_copies(BUFFERS - 1);

@@ -35,6 +35,10 @@ typedef struct {
   int channel_tiles;
 } Tiling;
 
+INLINE int stages_of(Tiling tiling) {
+  return (tiling.quads + STAGE_QUADS - 1) / STAGE_QUADS * tiling.y.windows * tiling.x.windows;
+}
+
 // The row and column of a small index.
 INLINE int2 place_of(uint index, int width, uint per_width) {
   const int row = index * per_width >> 20;

@@ -92,10 +92,6 @@ INLINE void next_buffer(Walk* walk) {
   }
 }
 
-INLINE int stages_of(Tiling tiling) {
-  return (tiling.quads + STAGE_QUADS - 1) / STAGE_QUADS * tiling.y.windows * tiling.x.windows;
-}
-
 // An entry has an Ending, then biases and slopes for whole tiles, and then each quad's source.
 INLINE global const Ending* ending_of(const Walk* walk) {
   return (global const Ending*)(walk->table + walk->layer->first_entry +

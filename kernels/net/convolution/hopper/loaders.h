@@ -6,46 +6,37 @@
 #include "net/convolution/hopper/layers.h"
 
 #define INPUT_LOADERS 96
+#define SOURCES_PER_LINE 16
 #define PASS_CELLS (INPUT_LOADERS / STAGE_QUADS)
 #define PASSES ((MOST_CELLS + PASS_CELLS - 1) / PASS_CELLS)
 
-// Weights are [quad][part][tap][channel]. A float's parts are those of an Operand.
+// A stage's weights are [quad][part][tap][channel]. A float's parts are those of an Operand.
 #define PARTS (HALF ? 1 : 2)
 #define PLANE_QUADS (WINDOW_TAPS * TILE_CHANNELS)
 #define WEIGHT_QUADS (STAGE_QUADS * PARTS * PLANE_QUADS)
 
 INLINE void load_weights(Walk* walk, global const uint4* weights, local uint4* memory, uint lane) {
-  const Tiling tiling = walk->layer->tiling;
-  const int windows = tiling.y.windows * tiling.x.windows;
-  const int planes = tiling.quads * PARTS;
+  const int stages = stages_of(walk->layer->tiling);
   const size_t block =
-      walk->member * tiling.channel_tiles + walk->origin.first_channel / TILE_CHANNELS;
-  weights += block * planes * windows * PLANE_QUADS;
+      walk->member * walk->layer->tiling.channel_tiles + walk->origin.first_channel / TILE_CHANNELS;
+  weights += block * stages * WEIGHT_QUADS;
 
   int oldest_buffer = walk->buffer;
   uint oldest_parity = walk->parity;
-  int stages_left = stages_of(tiling);
-  for (int window = 0; window < windows; window++) {
-    for (int first = 0; first < planes; first += STAGE_QUADS * PARTS) {
-      local Signal* filled = walk->board->filled + walk->buffer;
-      await_phase(walk->board->emptied + walk->buffer, walk->parity ^ 1);
-      if (lane == 0) {
-        arrive_and_announce(filled, WEIGHT_QUADS * sizeof(uint4));
-      }
-      if (lane < STAGE_QUADS * PARTS) {
-        // Past the last quad the input is zero, so any finite weights will do.
-        const int plane = first + lane < planes ? first + lane : lane % PARTS;
-        start_bulk_copy(memory + walk->buffer * BUFFER_QUADS + lane * PLANE_QUADS,
-                        weights + (plane * windows + window) * PLANE_QUADS,
-                        PLANE_QUADS * sizeof(uint4), filled);
-      }
-      meet_warp();
-      if (stages_left-- == BUFFERS) {
-        oldest_buffer = walk->buffer;
-        oldest_parity = walk->parity;
-      }
-      next_buffer(walk);
+  for (int left = stages; left > 0; left--, weights += WEIGHT_QUADS) {
+    local Signal* filled = walk->board->filled + walk->buffer;
+    await_phase(walk->board->emptied + walk->buffer, walk->parity ^ 1);
+    if (lane == 0) {
+      arrive_and_announce(filled, WEIGHT_QUADS * sizeof(uint4));
+      start_bulk_copy(memory + walk->buffer * BUFFER_QUADS, weights, WEIGHT_QUADS * sizeof(uint4),
+                      filled);
     }
+    meet_warp();
+    if (left == BUFFERS) {
+      oldest_buffer = walk->buffer;
+      oldest_parity = walk->parity;
+    }
+    next_buffer(walk);
   }
   // Drawn any sooner, the next ticket might be one of this layer's that an idle group could have.
   if (walk->layers > 1) {
@@ -65,6 +56,9 @@ INLINE void load_inputs(Walk* walk, global const uint4* arena, local uint4* memo
   const int first_cell = loader / STAGE_QUADS;
   const int cells_left = tiling.y.cells * tiling.x.cells - first_cell;
   global const int2* sources = sources_of(walk) + quad;
+  if (loader * SOURCES_PER_LINE < tiling.quads) {
+    fetch_early(sources_of(walk) + loader * SOURCES_PER_LINE);
+  }
   for (int2 window = 0; window.y < tiling.y.windows;
        window = window.x + 1 < tiling.x.windows ? window + (int2)(1, 0) : (int2)(0, window.y + 1)) {
     int2 next_source = quad < tiling.quads ? sources[0] : 0;

@@ -99,6 +99,15 @@ INLINE float8 vector_of(const float* sums, int vector, int row) {
   return (float8)(own[0], own[1], own[4], own[5], own[8], own[9], own[12], own[13]);
 }
 
+INLINE void add_to_vector(float* sums, int vector, int row, float8 terms) {
+  const float each[8] = {terms.s0, terms.s1, terms.s2, terms.s3,
+                         terms.s4, terms.s5, terms.s6, terms.s7};
+  UNROLL
+  for (int i = 0; i < 8; i++) {
+    sums[16 * vector + 2 * row + i / 2 * 4 + i % 2] += each[i];
+  }
+}
+
 // What finishing a work-item's first vector reads from the table.
 typedef struct {
   Ending ending;
@@ -121,14 +130,33 @@ INLINE Constants constants_of(const Walk* walk, int channel) {
   return constants;
 }
 
-INLINE void finish_patch(global element* arena, const Walk* walk, const Patch* patch,
-                         Constants constants, int first_pixel, int channel) {
+// All before the first store, which each later load would have to wait for. What lies outside the
+// image is never stored, so any values will do for it.
+INLINE void add_residual(Patch* patch, global const element* arena, Slot residual,
+                         const int* pixels, int channel) {
+  UNROLL
+  for (int v = 0; v < OWN_VECTORS; v++, channel += 32) {
+    UNROLL
+    for (int row = 0; row < 2 * STRIPS; row++) {
+      const int index =
+          index_in(residual, max(pixels[row], 0), channel < residual.channels ? channel : 0);
+      add_to_vector(patch->sums[row / 2], v, row % 2, load8(arena + index));
+    }
+  }
+}
+
+INLINE void finish_patch(global element* arena, const Walk* walk, Patch* patch, Constants constants,
+                         int first_pixel, int channel) {
   int pixels[2 * STRIPS];
   UNROLL
   for (int row = 0; row < 2 * STRIPS; row++) {
     pixels[row] =
         output_pixel(walk->layer->tiling, walk->origin, first_pixel + row / 2 * 64 + row % 2 * 8);
   }
+  if (constants.ending.residual.channels > 0) {
+    add_residual(patch, arena, constants.ending.residual, pixels, channel);
+  }
+  constants.ending.residual.channels = 0;
   UNROLL
   for (int v = 0; v < OWN_VECTORS; v++, channel += 32) {
     if (v > 0) {

@@ -40,6 +40,11 @@ INLINE void start_bulk_copy(local uint4* to, global const uint4* from, uint byte
       : "memory");
 }
 
+// OpenCL's own prefetch does nothing here.
+INLINE void fetch_early(global const void* line) {
+  asm volatile("prefetch.global.L1 [%0];" ::"l"((size_t)line));
+}
+
 // Waits for the end of the phase with this parity. The one before the first counts as ended.
 INLINE void await_phase(local Signal* signal, uint parity) {
   asm volatile(

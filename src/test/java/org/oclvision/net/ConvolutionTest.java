@@ -66,7 +66,7 @@ public class ConvolutionTest {
   @DataProvider
   public Object[] tiles() {
     List<AcceleratorOptions> all = new ArrayList<>();
-    for (int tile = 0; tile < 8; tile++) {
+    for (int tile = 0; tile < 12; tile++) {
       var forced = AcceleratorOptions.builder().tune("convolution.TILE", tile);
       if (TestDevices.best().schedule() == Schedule.NVIDIA) {
         all.add(forced.build());

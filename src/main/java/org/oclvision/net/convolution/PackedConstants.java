@@ -5,6 +5,7 @@ import static org.oclvision.internal.Integers.ceilDiv;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.stream.IntStream;
 import org.oclvision.OutOfDeviceMemoryException;
 import org.oclvision.net.convolution.Member.Share;
 import org.oclvision.net.graph.Filter;
@@ -34,7 +35,7 @@ final class PackedConstants {
     this.block = block;
 
     blocks = ceilDiv(shares.stream().mapToInt(Share::outputs).max().orElseThrow(), block);
-    depth = shares.stream().mapToInt(this::inputsOf).max().orElseThrow();
+    depth = order.depth(shares.stream().mapToInt(this::inputsOf).max().orElseThrow());
     taps = order.taps(shares.get(0).filter());
   }
 
@@ -56,8 +57,9 @@ final class PackedConstants {
   }
 
   /** For each quad of inputs its heads and then its pairs, as operands.h has them. */
-  Buffer splitWeights(Launches launches) {
-    return launches.floats(key("split"), () -> ShortFloats.split(packWeights(), 4 * taps * block));
+  Buffer splitWeights(Launches launches, int windowTaps) {
+    return launches.floats(
+        key("split"), () -> ShortFloats.split(packWeights(), 4 * windowTaps * block));
   }
 
   /** For each block its biases, and then its slopes. */
@@ -93,7 +95,11 @@ final class PackedConstants {
       int groupInputs = filter.inputs() / filter.groups();
       int groupOutputs = filter.outputs() / filter.groups();
       int[] starts = inputStarts(share);
-      int tapStep = order.index(1, taps, 0, inputsOf(share), 0, block);
+      int inputs = inputsOf(share);
+      int[] tapStarts =
+          IntStream.range(0, taps)
+              .map(tap -> order.index(tap, taps, 0, inputs, 0, block))
+              .toArray();
       for (int output = 0; output < share.outputs(); output++) {
         int channel = share.firstOutput() + output;
         int firstInput = channel / groupOutputs * groupInputs - share.firstInput();
@@ -102,7 +108,7 @@ final class PackedConstants {
                 + order.index(0, taps, 0, 0, output % block, block);
         for (int input = 0, next = channel * groupInputs * taps; input < groupInputs; input++) {
           for (int tap = 0; tap < taps; tap++) {
-            packed[start + starts[firstInput + input] + tap * tapStep] = source[next++];
+            packed[start + starts[firstInput + input] + tapStarts[tap]] = source[next++];
           }
         }
       }
@@ -125,14 +131,18 @@ final class PackedConstants {
     return starts;
   }
 
-  private float[] packBiasesAndSlopes() {
+  /** Without an activation the slope is 1, so that a kernel may treat that as a PReLU. */
+  float[] packBiasesAndSlopes() {
     float[] packed = new float[shares.size() * blocks * 2 * block];
     for (int member = 0; member < shares.size(); member++) {
       Share share = shares.get(member);
       for (int output = 0; output < share.outputs(); output++) {
         int at = (member * blocks + output / block) * 2 * block + output % block;
         packed[at] = share.filter().bias().get(share.firstOutput() + output);
-        packed[at + block] = share.activation().slope(share.firstOutput() + output);
+        packed[at + block] =
+            share.activation().isNone()
+                ? 1
+                : share.activation().slope(share.firstOutput() + output);
       }
     }
     return packed;

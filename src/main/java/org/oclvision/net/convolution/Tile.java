@@ -43,7 +43,11 @@ record Tile(
           new Tile(64, 64, 2, 1, 1, 2, 4, 224),
           new Tile(64, 32, 2, 1, 1, 2, 6, 222),
           new Tile(64, 32, 1, 2, 1, 2, 4, 224),
-          new Tile(64, 128, 2, 1, 1, 4, 4, 224));
+          new Tile(64, 128, 2, 1, 1, 4, 4, 224),
+          new Tile(64, 32, 1, 1, 1, 8, 6, 222),
+          new Tile(64, 32, 1, 2, 1, 8, 6, 222),
+          new Tile(64, 64, 2, 1, 1, 8, 4, 224),
+          new Tile(64, 32, 1, 1, 1, 4, 4, 224));
 
   /** Floats need twice the registers for their sums, and twice the room for their weights. */
   static final List<Tile> FOR_WARPGROUPS_OF_FLOATS =
@@ -54,7 +58,9 @@ record Tile(
           new Tile(64, 64, 2, 1, 1, 2, 4, 224),
           new Tile(64, 32, 2, 1, 1, 2, 4, 224),
           new Tile(64, 32, 1, 2, 1, 2, 4, 224),
-          new Tile(64, 128, 2, 1, 1, 4, 4, 224));
+          new Tile(64, 128, 2, 1, 1, 4, 4, 224),
+          new Tile(64, 32, 1, 1, 1, 8, 6, 222),
+          new Tile(64, 32, 1, 2, 1, 8, 4, 224));
 
   /** All of them, unless the tuning forces one. */
   static List<Tile> allowed(List<Tile> tiles, Tuning tuning) {

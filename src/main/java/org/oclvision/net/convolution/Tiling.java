@@ -78,7 +78,8 @@ record Tiling(Tile tile, Cut y, Cut x) {
 
   /** That any tiling with this tile and window can have. */
   int mostCells(int weightParts) {
-    return mostCells(tile, weightParts * taps());
+    int most = mostCells(tile, weightParts * taps());
+    return taps() == 1 ? Math.min(most, tile.pixels()) : most;
   }
 
   /** Hopper's loaders keep each cell's address in a register, so they are limited too. */

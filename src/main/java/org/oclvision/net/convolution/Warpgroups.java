@@ -8,7 +8,6 @@ import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.oclvision.internal.HopperPtx;
 import org.oclvision.internal.ProgramSpec;
-import org.oclvision.net.graph.Activation;
 import org.oclvision.net.launch.Geometry;
 import org.oclvision.net.launch.Launches;
 
@@ -29,7 +28,7 @@ final class Warpgroups {
     this.launches = launches;
     perQuad = Tile.QUAD_BYTES / launches.elementBytes();
     weightParts = launches.half() ? 1 : 2;
-    PackedConstants byChannel = packedIn(1);
+    PackedConstants byChannel = new PackedConstants(members, new WeightOrder.ByQuad(perQuad), 1);
     quads = byChannel.depth() / perQuad;
     outputs = byChannel.blocks();
     rectifies =
@@ -45,23 +44,26 @@ final class Warpgroups {
     Tiling tiling =
         Tile.allowed(tiles, launches.tuning()).stream()
             .flatMap(tile -> Tiling.candidates(tile, geometry, weightParts))
-            .min(Comparator.comparingDouble(this::cycles))
+            .min(Comparator.comparingDouble(each -> cycles(each) + launchCycles(each)))
             .orElseThrow();
-    int channels = tiling.tile().channels();
-    PackedConstants packed = packedIn(channels);
+    Tile tile = tiling.tile();
+    int windowQuads = ceilDiv(quads, tile.stageQuads()) * tile.stageQuads();
+    var order = new WeightOrder.ForWarpgroups(perQuad, tiling.taps(), windowQuads);
+    PackedConstants packed = new PackedConstants(members, order, tile.channels());
     launches.addLink(
         program(tiling),
         new ChainLink(
             tiling.toWords(quads, outputs),
             tiling.tiles(geometry, outputs),
-            members.stream().map(member -> entry(member, packed.blocks() * channels)).toList(),
-            launches.half() ? packed.halfWeights(launches) : packed.splitWeights(launches),
-            tiling.tile().teams(),
+            members.stream()
+                .map(member -> entry(member, order, packed.blocks() * tile.channels()))
+                .toList(),
+            launches.half()
+                ? packed.halfWeights(launches)
+                : packed.splitWeights(launches, tiling.taps()),
+            tile.teams(),
             Math.min(ChainLink.LONGEST, launches.tuning().value("convolution.CHAIN"))));
-  }
-
-  private PackedConstants packedIn(int block) {
-    return new PackedConstants(members, new WeightOrder.ForWarpgroups(perQuad), block);
+    launches.lead().gain(cycles(tiling));
   }
 
   private ProgramSpec program(Tiling tiling) {
@@ -80,29 +82,26 @@ final class Warpgroups {
     double loading =
         0.23 * weightParts * tile.weightQuads(tiling.taps())
             + 0.5 * tiling.cells() * tile.stageQuads();
+    double handingOver = launches.half() ? 140 : 430;
     double ending = 1200 + 0.3 * tile.pixels() * tile.channels();
     int rounds =
         ceilDiv(tiling.tiles(geometry, outputs) * members.size(), launches.device().computeUnits());
-    // Less than a launch costs, or a chain would keep to a tile that suited only its first layer.
-    double launching = launches.continuesChain(program(tiling)) ? 0 : 1500;
-    return launching
-        + rounds * (tiling.stages(quads) * (Math.max(multiplying, loading) + 430) + ending);
+    return rounds
+        * (tiling.stages(quads) * (Math.max(multiplying, loading) + handingOver) + ending);
+  }
+
+  /** Less than a launch costs the device, or a chain would keep to the tile of its first layer. */
+  private double launchCycles(Tiling tiling) {
+    return launches.continuesChain(program(tiling)) ? 0 : 1500 + launches.lead().stall();
   }
 
   /** An Ending, biases, slopes and sources, in multiples of 8 words. */
-  private int[] entry(Member member, int channels) {
-    Activation activation = member.layer().activation();
-    int[] constants = new int[2 * channels];
-    for (int output = 0; output < member.outputs(); output++) {
-      int channel = member.firstOutput() + output;
-      constants[output] = Float.floatToIntBits(member.layer().filter().bias().get(channel));
-      constants[channels + output] =
-          Float.floatToIntBits(activation.isNone() ? 1 : activation.slope(channel));
-    }
+  private int[] entry(Member member, WeightOrder order, int channels) {
+    float[] constants = new PackedConstants(List.of(member), order, channels).packBiasesAndSlopes();
     return Stream.of(
             member.endingWords(),
             IntStream.of(new int[4]),
-            IntStream.of(constants),
+            IntStream.range(0, constants.length).map(i -> Float.floatToIntBits(constants[i])),
             member.sourceWords(perQuad, 4 * ceilDiv(quads, 4)))
         .flatMapToInt(words -> words)
         .toArray();

@@ -10,6 +10,11 @@ sealed interface WeightOrder {
     return Slot.padded(channels);
   }
 
+  /** How many input channels a block has room for, if its largest member has so many. */
+  default int depth(int inputs) {
+    return inputs;
+  }
+
   /** [tap][input][output], unless an order says otherwise. */
   default int index(int tap, int taps, int input, int inputs, int output, int block) {
     return (tap * inputs + input) * block + output;
@@ -40,12 +45,22 @@ sealed interface WeightOrder {
     }
   }
 
-  /** Like {@link ByQuad}, with outputs shuffled so that a thread's sums are 8 channels in a row. */
-  record ForWarpgroups(int perQuad) implements WeightOrder {
+  /**
+   * Window after window, each like {@link ByQuad} with room for so many quads, so that a stage is
+   * one run of memory. Outputs are shuffled so that a thread's sums are 8 channels in a row.
+   */
+  record ForWarpgroups(int perQuad, int windowTaps, int quads) implements WeightOrder {
+    @Override
+    public int depth(int inputs) {
+      return quads * perQuad;
+    }
+
     @Override
     public int index(int tap, int taps, int input, int inputs, int output, int block) {
       int column = (output & ~0b11110) | ((output & 0b110) << 2) | ((output & 0b11000) >> 2);
-      return new ByQuad(perQuad).index(tap, taps, input, inputs, column, block);
+      int deepInput = tap / windowTaps * depth(inputs) + input;
+      return new ByQuad(perQuad)
+          .index(tap % windowTaps, windowTaps, deepInput, inputs, column, block);
     }
   }
 

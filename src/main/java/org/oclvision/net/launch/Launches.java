@@ -28,6 +28,7 @@ public final class Launches {
 
   private final Session session;
   private final boolean half;
+  private final Lead lead;
   private final LongToIntFunction scratch;
   private final List<Launch> launches = new ArrayList<>();
   private final Map<Object, Supplier<java.nio.Buffer>> constants = new HashMap<>();
@@ -39,6 +40,7 @@ public final class Launches {
     this.session = session;
     this.half = half;
     this.scratch = scratch;
+    this.lead = new Lead(session.tuning().value("net.LAUNCH_CYCLES"));
   }
 
   /** Whether slots hold halves rather than floats. */
@@ -52,6 +54,10 @@ public final class Launches {
 
   public ComputeDevice device() {
     return session.device();
+  }
+
+  public Lead lead() {
+    return lead;
   }
 
   public Tuning tuning() {
@@ -120,6 +126,7 @@ public final class Launches {
    */
   public void add(ProgramSpec program, String kernel, Grid grid, Object... arguments) {
     endChain();
+    lead.launch();
     launches.add(new Launch(stage, program, kernel, grid, List.of(arguments), 0));
   }
 
@@ -127,6 +134,7 @@ public final class Launches {
   public void addLink(ProgramSpec program, Link link) {
     if (!continuesChain(program) || chain.size() == link.longestChain()) {
       endChain();
+      lead.launch();
     }
     chain.add(link);
     addChain(program, List.of(link), 0);
