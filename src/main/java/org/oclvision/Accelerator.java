@@ -2,6 +2,7 @@ package org.oclvision;
 
 import java.nio.file.Path;
 import java.util.List;
+import java.util.Map;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.Supplier;
 import org.oclvision.internal.DeviceElements;
@@ -85,6 +86,19 @@ public final class Accelerator implements AutoCloseable {
     return session.tuning().schedule();
   }
 
+  /** Every tile size in effect, by the names that {@link AcceleratorOptions.Builder#tune} takes. */
+  public Map<String, Integer> tuning() {
+    return session.tuning().values();
+  }
+
+  /**
+   * Makes this accelerator's schedule and tile sizes the defaults for its device and driver, in
+   * every process that shares the program cache. Returns the file.
+   */
+  public Path saveTuning() {
+    return session.tuning().save();
+  }
+
   /** Allocates an image on the device. Its pixels are undefined until they are written. */
   public DeviceImage allocate(int width, int height, PixelFormat format) {
     return new DeviceImage(
@@ -150,8 +164,14 @@ public final class Accelerator implements AutoCloseable {
   /**
    * The programs that features have asked for since this accelerator was opened, even those that
    * could not be built for want of a compiler. Users' own kernels are not among them.
+   *
+   * @throws IllegalStateException if a saved tuning shaped them, which binaries cannot rely on
    */
   public ProgramSet usedPrograms() {
+    if (session.tuning().isShapedBySaved()) {
+      throw new IllegalStateException(
+          "this device has a saved tuning; to build ahead, open it withoutSavedTuning()");
+    }
     return session.call("listing programs", call -> new ProgramSet(session.programs()));
   }
 

@@ -69,6 +69,11 @@ public final class AcceleratorOptions {
     return Map.copyOf(values.tuning);
   }
 
+  /** Binaries are built with the built-in tuning, so that they fit every device of their kind. */
+  public boolean usesSavedTuning() {
+    return values.usesSavedTuning && values.compiles;
+  }
+
   /** The files from which features take their programs. */
   public List<Path> binaries() {
     return List.copyOf(values.binaries);
@@ -111,6 +116,7 @@ public final class AcceleratorOptions {
     private final Map<String, Integer> tuning = new HashMap<>();
     private final List<Path> binaries = new ArrayList<>();
     private boolean compiles = true;
+    private boolean usesSavedTuning = true;
     private int framesInFlight = 4;
 
     private Builder() {}
@@ -173,6 +179,12 @@ public final class AcceleratorOptions {
       return withoutCompiler();
     }
 
+    /** Ignores what {@link Accelerator#saveTuning} or {@code oclvision tune} has saved. */
+    public Builder withoutSavedTuning() {
+      usesSavedTuning = false;
+      return this;
+    }
+
     /** Treats the device as one that has no compiler, like an FPGA board. */
     public Builder withoutCompiler() {
       compiles = false;
@@ -203,6 +215,7 @@ public final class AcceleratorOptions {
       copy.tuning.putAll(tuning);
       copy.binaries.addAll(binaries);
       copy.compiles = compiles;
+      copy.usesSavedTuning = usesSavedTuning;
       copy.framesInFlight = framesInFlight;
       return copy;
     }

@@ -31,7 +31,8 @@ public class ProgramSetTest {
   public void compile() {
     folder = new TempFolder();
     bundle = folder.resolve("programs.bin");
-    try (Accelerator gpu = Accelerator.open()) {
+    try (Accelerator gpu =
+        Accelerator.open(AcceleratorOptions.builder().withoutSavedTuning().build())) {
       doubled(gpu);
       HogDetector.create(gpu, gpu, HogModel.people()).close();
       ProgramSet programs = gpu.usedPrograms();
@@ -52,7 +53,7 @@ public class ProgramSetTest {
     try (Accelerator gpu = Accelerator.open(loading(bundle).cacheFolder(cache).build())) {
       assertThat(doubled(gpu)).containsExactly(2, 4, 6);
       assertThatExceptionOfType(ProgramBuildException.class)
-          .isThrownBy(() -> gpu.compile("kernel void one() {}"))
+          .isThrownBy(() -> gpu.compile("kernel void one(int n) {}"))
           .withMessageContaining("without a compiler");
     }
     assertThat(cache).doesNotExist();

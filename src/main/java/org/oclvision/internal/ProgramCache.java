@@ -85,7 +85,7 @@ final class ProgramCache {
 
   void store(String key, Supplier<ProgramFile> entry) {
     try {
-      createFolder();
+      createFolder(folder);
       entry.get().write(folder.resolve(key + SUFFIX));
       trim();
     } catch (IOException | UncheckedIOException | OclVisionException e) {
@@ -94,7 +94,7 @@ final class ProgramCache {
   }
 
   /** The entries are code that this user will run, so nobody else may add any. */
-  private void createFolder() throws IOException {
+  static void createFolder(Path folder) throws IOException {
     if (Files.isDirectory(folder)) {
       return;
     }

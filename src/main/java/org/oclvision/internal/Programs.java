@@ -249,9 +249,12 @@ public final class Programs {
         });
   }
 
-  /** All that decides whether a binary fits. */
   private String target() {
-    ComputeDevice device = session.device();
+    return target(session.device());
+  }
+
+  /** All that decides whether a binary fits. */
+  static String target(ComputeDevice device) {
     return "%s (%s; driver %s; %s)"
         .formatted(
             device.name(), device.version(), device.driverVersion(), device.platformVersion());

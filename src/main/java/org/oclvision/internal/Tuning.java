@@ -3,8 +3,11 @@ package org.oclvision.internal;
 import java.io.IOException;
 import java.io.StringReader;
 import java.io.UncheckedIOException;
+import java.nio.file.Path;
+import java.util.Collections;
 import java.util.Locale;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Properties;
 import java.util.SortedMap;
 import java.util.TreeMap;
@@ -24,27 +27,64 @@ public final class Tuning {
   private final ComputeDevice device;
   private final Schedule schedule;
   private final boolean worksInHostMemory;
+  private final Optional<Path> cacheFolder;
+  private final Map<String, Integer> builtIn;
+  private final boolean shapedBySaved;
   private final SortedMap<String, Integer> values = new TreeMap<>();
 
   Tuning(ComputeDevice device, AcceleratorOptions options) {
     this.device = device;
     Schedule own = scheduleOf(device);
-    schedule = options.schedule().orElse(own);
+    Optional<SavedTuning> saved =
+        options
+            .cacheFolder()
+            .filter(folder -> options.usesSavedTuning())
+            .flatMap(folder -> SavedTuning.find(folder, device));
+    schedule = options.schedule().or(() -> saved.map(SavedTuning::schedule)).orElse(own);
+    cacheFolder = options.cacheFolder();
     if (schedule == Schedule.NVIDIA && own != Schedule.NVIDIA) {
       throw new IllegalArgumentException("the nvidia schedule cannot run on " + device.name());
     }
     // A CPU that stands in for a GPU also transfers like one, so that tests cover that path.
-    worksInHostMemory = device.sharesHostMemory() && schedule == own;
+    worksInHostMemory = device.sharesHostMemory() && options.schedule().orElse(own) == own;
 
     Properties table = new Properties();
     try {
-      table.load(new StringReader(KernelSources.read("tuning.properties")));
+      table.load(new StringReader(table()));
     } catch (IOException e) {
       throw new UncheckedIOException(e);
     }
     take(table, schedule == Schedule.CPU ? Schedule.CPU : Schedule.GPU);
     take(table, schedule);
+    builtIn = Map.copyOf(values);
+    saved
+        .filter(it -> it.schedule() == schedule)
+        .ifPresent(it -> it.values().forEach(this::override));
+    shapedBySaved = !values.equals(builtIn) || (options.schedule().isEmpty() && schedule != own);
     options.tuning().forEach(this::override);
+  }
+
+  static String table() {
+    return KernelSources.read("tuning.properties");
+  }
+
+  /** Every value in effect. */
+  public Map<String, Integer> values() {
+    return Collections.unmodifiableMap(values);
+  }
+
+  /** Whether a saved tuning makes any difference. */
+  public boolean isShapedBySaved() {
+    return shapedBySaved;
+  }
+
+  /** Makes these the device's defaults. */
+  public Path save() {
+    Map<String, Integer> changed = new TreeMap<>(values);
+    changed.entrySet().removeAll(builtIn.entrySet());
+    Path folder =
+        cacheFolder.orElseThrow(() -> new IllegalStateException("the program cache is off"));
+    return new SavedTuning(schedule, changed).write(folder, device);
   }
 
   public Schedule schedule() {

@@ -55,7 +55,7 @@ final class CompileCommand implements Command {
     List<Rehearsals.Step> steps = UsageException.checking(() -> rehearsals.of(feature));
     try (Accelerator accelerator =
         feature.mustRun()
-            ? deviceOptions.open(terminal)
+            ? deviceOptions.openWithoutSavedTuning(terminal)
             : deviceOptions.openWithoutCompiler(terminal)) {
       steps.forEach(step -> rehearse(step, accelerator));
       ProgramSet programs = accelerator.usedPrograms();

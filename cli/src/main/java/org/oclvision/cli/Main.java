@@ -10,6 +10,7 @@ import org.oclvision.cli.support.Command;
 import org.oclvision.cli.support.Size;
 import org.oclvision.cli.support.Terminal;
 import org.oclvision.cli.support.UsageException;
+import org.oclvision.cli.tune.TuneCommand;
 import picocli.CommandLine;
 import picocli.CommandLine.ExitCode;
 import picocli.CommandLine.ParameterException;
@@ -39,6 +40,7 @@ public final class Main {
         new PoseCommand(),
         new InferCommand(),
         new CompileCommand(),
+        new TuneCommand(),
         new BenchCommand());
   }
 

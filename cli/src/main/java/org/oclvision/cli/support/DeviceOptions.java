@@ -113,6 +113,14 @@ public final class DeviceOptions {
     return announced(terminal, "Device ", open(chosen().withoutCompiler()));
   }
 
+  public Accelerator openWithoutSavedTuning(Terminal terminal) {
+    return announced(terminal, "Device ", open(chosen().withoutSavedTuning()));
+  }
+
+  public boolean namesSchedule() {
+    return schedule != null;
+  }
+
   public boolean namesBinaries() {
     return !binaries.isEmpty();
   }

@@ -1,0 +1,79 @@
+package org.oclvision.cli.tune;
+
+import java.util.ArrayDeque;
+import java.util.ArrayList;
+import java.util.Deque;
+import java.util.List;
+import org.oclvision.Accelerator;
+import org.oclvision.AcceleratorOptions;
+
+/** A workload, ready to run on an accelerator with one candidate's settings. */
+final class Contender implements AutoCloseable, Workload.Owner {
+  private static final int FEWEST_PAIRS = 5;
+  private static final double HOPELESS = 2;
+
+  private final Deque<AutoCloseable> owned = new ArrayDeque<>();
+  private final Accelerator accelerator;
+  private final Workload.Trial trial;
+
+  Contender(AcceleratorOptions options, Workload workload, boolean small) {
+    accelerator = own(Accelerator.open(options));
+    try {
+      trial = workload.prepare(accelerator, this, small);
+      millis();
+    } catch (RuntimeException | Error e) {
+      close();
+      throw e;
+    }
+  }
+
+  Workload.Trial trial() {
+    return trial;
+  }
+
+  /**
+   * The median ratio of this one's time to the other's. They take turns, so that a change of clock
+   * or load falls on both alike.
+   */
+  double timeOver(Contender other, double seconds) {
+    List<Double> ratios = new ArrayList<>();
+    long start = System.nanoTime();
+    while (ratios.size() < FEWEST_PAIRS || System.nanoTime() - start < seconds * 1e9) {
+      ratios.add(warmMillis() / other.warmMillis());
+      if (ratios.size() == 2 && Math.min(ratios.get(0), ratios.get(1)) > HOPELESS) {
+        break;
+      }
+    }
+    ratios.sort(null);
+    return ratios.get(ratios.size() / 2);
+  }
+
+  @Override
+  public <T extends AutoCloseable> T own(T thing) {
+    owned.push(thing);
+    return thing;
+  }
+
+  @Override
+  public void close() {
+    while (!owned.isEmpty()) {
+      try {
+        owned.pop().close();
+      } catch (Exception e) {
+        throw new IllegalStateException("closing a trial failed", e);
+      }
+    }
+  }
+
+  /** The first run after the other's pays for a GPU's switch of context. */
+  private double warmMillis() {
+    return Math.min(millis(), millis());
+  }
+
+  private double millis() {
+    long start = System.nanoTime();
+    trial.timed().run();
+    accelerator.finish();
+    return (System.nanoTime() - start) / 1e6;
+  }
+}
