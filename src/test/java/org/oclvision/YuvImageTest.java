@@ -150,6 +150,26 @@ public class YuvImageTest {
   }
 
   @Test
+  public void turnedFramesOfManyBandsAreTheSameOnTheHost() {
+    for (YuvLayout layout : YuvLayout.values()) {
+      YuvImage frame = new YuvFrame(403, 301, layout).inSeparatePlanes(BT709_LIMITED);
+      for (int turns = 0; turns < 4; turns++) {
+        converted(TestDevices.best(), frame.turned(turns));
+      }
+    }
+  }
+
+  @Test
+  public void convertsOntoItsOwnMemory() {
+    YuvFrame frame = new YuvFrame(400, 300, NV12);
+    byte[] memory = new byte[400 * 300 * 3];
+    ByteBuffer.wrap(memory).put(frame.bytes());
+    HostImage bgr = HostImage.of(memory, 400, 300, PixelFormat.BGR8);
+    YuvImage.of(memory, 400, 300, NV12, BT709_LIMITED).copyTo(bgr);
+    frame.assertConverted(bgr, BT709_LIMITED);
+  }
+
+  @Test
   public void featuresReadItAsBgrAndAllocateNothingAfterTheFirstFrame() {
     Accelerator gpu = TestDevices.best();
     YuvImage frame = new YuvFrame(81, 140, YUYV).inSeparatePlanes(BT709_LIMITED);

@@ -32,18 +32,6 @@ record YuvFactors(int black, int luma, int blueOfU, int greenOfU, int greenOfV, 
         fixed(redOfV));
   }
 
-  /** The kernel's arithmetic, for a copy that involves no device. */
-  void writeBgr(int y, int u, int v, byte[] to, int at) {
-    int grey = (y - black) * luma + (1 << (FRACTION_BITS - 1));
-    to[at] = toByte(grey + (u - 128) * blueOfU);
-    to[at + 1] = toByte(grey + (u - 128) * greenOfU + (v - 128) * greenOfV);
-    to[at + 2] = toByte(grey + (v - 128) * redOfV);
-  }
-
-  private static byte toByte(int fixed) {
-    return (byte) Math.max(0, Math.min(255, fixed >> FRACTION_BITS));
-  }
-
   private static int fixed(double value) {
     return (int) Math.round(Math.scalb(value, FRACTION_BITS));
   }

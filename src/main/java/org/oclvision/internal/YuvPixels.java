@@ -1,6 +1,5 @@
 package org.oclvision.internal;
 
-import java.nio.ByteBuffer;
 import java.util.ArrayList;
 import java.util.List;
 import org.oclvision.YuvColors;
@@ -92,51 +91,15 @@ public record YuvPixels(
       Session session = device.memory().session();
       session.run("upload", call -> YuvKernel.of(session).convert(call, this, call.write(device)));
     } else {
-      HostPixels.view(ByteBuffer.wrap(convertOnHost()), width, height, rowBytes(), BGR_BYTES)
-          .copyTo(destination);
+      YuvOnHost.convert(this, (HostPixels) destination);
     }
   }
 
-  private byte[] convertOnHost() {
-    List<byte[]> dense = planes.stream().map(YuvPixels::bytesOf).toList();
-    byte[] ys = dense.get(0);
-    byte[] us = dense.get(layout.uPlane());
-    byte[] vs = dense.get(layout.vPlane());
-    int lumaStride = planes.get(0).rowBytes();
-    int chromaStride = planes.get(layout.uPlane()).rowBytes();
-    YuvFactors factors = YuvFactors.of(colors);
-    byte[] bgr = new byte[span()];
-    for (int y = 0; y < height; y++) {
-      for (int x = 0; x < width; x++) {
-        int column = column(x, y);
-        int row = row(x, y);
-        int chroma =
-            (row >> layout.shiftY()) * chromaStride
-                + (column >> layout.shiftX()) * layout.chromaStep();
-        factors.writeBgr(
-            ys[row * lumaStride + column * layout.lumaStep() + layout.yFirst()] & 0xff,
-            us[chroma + layout.uFirst()] & 0xff,
-            vs[chroma + layout.vFirst()] & 0xff,
-            bgr,
-            (y * width + x) * BGR_BYTES);
-      }
-    }
-    return bgr;
-  }
-
-  private static byte[] bytesOf(HostPixels plane) {
-    ByteBuffer bytes = ByteBuffer.allocate(plane.rowBytes() * plane.height());
-    plane.copyTo(
-        HostPixels.view(
-            bytes, plane.width(), plane.height(), plane.rowBytes(), plane.pixelBytes()));
-    return bytes.array();
-  }
-
-  private int column(int x, int y) {
+  int column(int x, int y) {
     return originX + x * acrossX - y * acrossY;
   }
 
-  private int row(int x, int y) {
+  int row(int x, int y) {
     return originY + x * acrossY + y * acrossX;
   }
 }

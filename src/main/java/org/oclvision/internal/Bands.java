@@ -1,0 +1,43 @@
+package org.oclvision.internal;
+
+import java.util.concurrent.atomic.AtomicReference;
+import java.util.stream.IntStream;
+
+/** An image's rows, cut into bands that each fit a core's cache, for work on the host. */
+public record Bands(int height, int rowsEach) {
+  private static final int PIXELS_EACH = 1 << 15;
+
+  /** What is done to one band. */
+  public interface Work {
+    void run(int band, int firstRow, int rows);
+  }
+
+  public static Bands of(int width, int height) {
+    return new Bands(height, Integers.ceilDiv(PIXELS_EACH, width));
+  }
+
+  public int count() {
+    return Integers.ceilDiv(height, rowsEach);
+  }
+
+  /** On the caller's thread and the common pool's. A failure is thrown once all have stopped. */
+  public void forEach(Work work) {
+    AtomicReference<Throwable> failure = new AtomicReference<>();
+    IntStream.range(0, count())
+        .parallel()
+        .forEach(
+            band -> {
+              try {
+                work.run(band, band * rowsEach, Math.min(rowsEach, height - band * rowsEach));
+              } catch (RuntimeException | Error e) {
+                failure.set(e);
+              }
+            });
+    if (failure.get() instanceof RuntimeException e) {
+      throw e;
+    }
+    if (failure.get() instanceof Error e) {
+      throw e;
+    }
+  }
+}
