@@ -1,5 +1,6 @@
 package org.oclvision.depth;
 
+import java.nio.ByteBuffer;
 import java.util.Objects;
 import java.util.concurrent.CompletableFuture;
 import org.jspecify.annotations.Nullable;
@@ -14,8 +15,10 @@ import org.oclvision.SampleType;
 import org.oclvision.Schedule;
 import org.oclvision.internal.Call;
 import org.oclvision.internal.Footprint;
+import org.oclvision.internal.ForeignMemory;
 import org.oclvision.internal.FrameQueue;
 import org.oclvision.internal.Internals;
+import org.oclvision.internal.Pixels;
 import org.oclvision.internal.ProgramSpec;
 import org.oclvision.internal.Resource;
 import org.oclvision.internal.ResourceCache;
@@ -36,6 +39,7 @@ public final class DepthRegistration implements AutoCloseable {
   public static final PixelFormat POINTS = new PixelFormat(ChannelOrder.RGB, SampleType.FLOAT32);
 
   private static final String NAME = "depth registration";
+  private static final String CLOUD = "making a point cloud";
 
   private final Session session;
   private final Calibration calibration;
@@ -247,7 +251,7 @@ public final class DepthRegistration implements AutoCloseable {
 
   /** One point for each pixel of a registered image that has depth, without colours. */
   public PointCloud pointCloud(PixelImage registered) {
-    return PointCloud.of(pointsOf(registered), outputSize, null);
+    return session.call(CLOUD, call -> PointCloud.of(pointsOf(call, registered), null));
   }
 
   /**
@@ -257,9 +261,13 @@ public final class DepthRegistration implements AutoCloseable {
    */
   public PointCloud pointCloud(PixelImage registered, PixelImage color) {
     requireColor(color);
-    HostImage dense = HostImage.allocate(color.width(), color.height(), color.format());
-    color.copyTo(dense);
-    return PointCloud.of(pointsOf(registered), outputSize, dense);
+    return session.call(
+        CLOUD,
+        call -> {
+          HostImage dense = scratch(call, FrameSize.of(color), color.format());
+          color.copyTo(dense);
+          return PointCloud.of(pointsOf(call, registered), dense);
+        });
   }
 
   /** Waits for calls in flight, then releases the z-buffers. Repeatable. */
@@ -269,10 +277,17 @@ public final class DepthRegistration implements AutoCloseable {
     kernels.close();
   }
 
-  private float[] pointsOf(PixelImage registered) {
-    float[] points = new float[3 * outputSize.pixels()];
-    toPoints(registered, HostImage.of(points, outputSize.width(), outputSize.height(), POINTS));
+  private HostImage pointsOf(Call call, PixelImage registered) {
+    HostImage points = scratch(call, outputSize, POINTS);
+    toPoints(registered, points);
     return points;
+  }
+
+  /** Until the call ends. Tens of megabytes of fresh heap would cost more than filling them. */
+  private static HostImage scratch(Call call, FrameSize size, PixelFormat format) {
+    int bytes = Pixels.denseSize(size.width(), size.height(), format.bytesPerPixel());
+    ByteBuffer memory = ForeignMemory.borrow(call.pinned(bytes), bytes);
+    return HostImage.of(memory, size.width(), size.height(), format);
   }
 
   private Rig rigFor(PixelImage depth) {

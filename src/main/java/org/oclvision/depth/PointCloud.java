@@ -6,11 +6,13 @@ import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Path;
+import java.util.Arrays;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 import org.oclvision.BadFileException;
 import org.oclvision.ChannelOrder;
 import org.oclvision.HostImage;
+import org.oclvision.internal.Bands;
 import org.oclvision.internal.UserFiles;
 
 /**
@@ -19,6 +21,7 @@ import org.oclvision.internal.UserFiles;
  */
 public final class PointCloud {
   private static final int POSITION_BYTES = 3 * Float.BYTES;
+  private static final int Z_BYTE = 2 * Float.BYTES;
   private static final int COLOR_BYTES = 4;
 
   private final ByteBuffer points;
@@ -29,27 +32,59 @@ public final class PointCloud {
     this.colored = colored;
   }
 
-  /** Keeps the pixels whose z is not NaN. The colour image is dense, and shows the same view. */
-  static PointCloud of(float[] xyz, FrameSize size, @Nullable HostImage color) {
-    int count = 0;
-    for (int z = 2; z < xyz.length; z += 3) {
-      count += Float.isNaN(xyz[z]) ? 0 : 1;
+  /**
+   * Keeps the pixels whose z is not NaN. Both images are dense and in buffers, and show the same
+   * view.
+   */
+  static PointCloud of(HostImage xyz, @Nullable HostImage color) {
+    int width = xyz.width();
+    ByteBuffer positions = xyz.buffer();
+    Bands bands = Bands.of(width, xyz.height());
+    int[] firstPoints = new int[bands.count() + 1];
+    bands.forEach(
+        (band, y, rows) -> firstPoints[band + 1] = count(positions, y * width, (y + rows) * width));
+    for (int band = 0; band < bands.count(); band++) {
+      firstPoints[band + 1] += firstPoints[band];
     }
-    ByteBuffer points =
-        ByteBuffer.allocate(Math.multiplyExact(count, pointBytes(color != null)))
-            .order(ByteOrder.LITTLE_ENDIAN);
-    Palette palette = color == null ? null : new Palette(color, size);
-    for (int y = 0, at = 0; y < size.height(); y++) {
-      for (int x = 0; x < size.width(); x++, at += 3) {
-        if (!Float.isNaN(xyz[at + 2])) {
-          points.putFloat(xyz[at]).putFloat(xyz[at + 1]).putFloat(xyz[at + 2]);
-          if (palette != null) {
-            palette.putRgba(x, y, points);
+    int bytes = Math.multiplyExact(firstPoints[bands.count()], pointBytes(color != null));
+    PointCloud cloud =
+        new PointCloud(ByteBuffer.allocate(bytes).order(ByteOrder.LITTLE_ENDIAN), color != null);
+    Palette palette = color == null ? null : new Palette(color, FrameSize.of(xyz));
+    bands.forEach(
+        (band, firstRow, rows) -> {
+          int at = firstPoints[band] * cloud.pointBytes();
+          for (int y = firstRow; y < firstRow + rows; y++) {
+            at = cloud.putRow(at, positions, y, width, palette);
           }
+        });
+    return cloud;
+  }
+
+  private static int count(ByteBuffer positions, int firstPixel, int endPixel) {
+    int count = 0;
+    for (int pixel = firstPixel; pixel < endPixel; pixel++) {
+      count += Float.isNaN(positions.getFloat(pixel * POSITION_BYTES + Z_BYTE)) ? 0 : 1;
+    }
+    return count;
+  }
+
+  /** Returns the byte after the row's last point. */
+  private int putRow(int start, ByteBuffer positions, int y, int width, @Nullable Palette palette) {
+    int colorRow = palette == null ? 0 : palette.rowStart(y);
+    int at = start;
+    for (int x = 0, from = y * width * POSITION_BYTES; x < width; x++, from += POSITION_BYTES) {
+      float z = positions.getFloat(from + Z_BYTE);
+      if (!Float.isNaN(z)) {
+        points.putFloat(at, positions.getFloat(from));
+        points.putFloat(at + Float.BYTES, positions.getFloat(from + Float.BYTES));
+        points.putFloat(at + Z_BYTE, z);
+        if (palette != null) {
+          points.putInt(at + POSITION_BYTES, palette.abgr(colorRow, x));
         }
+        at += pointBytes();
       }
     }
-    return new PointCloud(points.flip(), color != null);
+    return at;
   }
 
   public int size() {
@@ -82,7 +117,7 @@ public final class PointCloud {
   }
 
   public float z(int point) {
-    return points.getFloat(startOf(point) + 2 * Float.BYTES);
+    return points.getFloat(startOf(point) + Z_BYTE);
   }
 
   /** The colour as 0xRRGGBB; an IllegalStateException if the cloud has none. */
@@ -127,24 +162,37 @@ public final class PointCloud {
     private final HostImage color;
     private final FrameSize registered;
     private final ByteBuffer samples;
-    private final int[] rgb;
+    private final int[] columnStarts;
+    private final int red;
+    private final int green;
+    private final int blue;
 
     Palette(HostImage color, FrameSize registered) {
       this.color = color;
       this.registered = registered;
       samples = color.buffer();
       ChannelOrder order = color.format().order();
-      rgb = new int[] {order.red(), order.green(), order.blue()};
+      red = order.red();
+      green = order.green();
+      blue = order.blue();
+      columnStarts = new int[registered.width()];
+      Arrays.setAll(columnStarts, x -> under(x, registered.width(), color.width()) * order.count());
     }
 
-    void putRgba(int x, int y, ByteBuffer to) {
-      int column = (2 * x + 1) * color.width() / (2 * registered.width());
-      int row = (2 * y + 1) * color.height() / (2 * registered.height());
-      int pixel = row * color.rowStride() + column * color.format().channels();
-      for (int channel : rgb) {
-        to.put(samples.get(pixel + channel));
-      }
-      to.put((byte) 255);
+    int rowStart(int y) {
+      return under(y, registered.height(), color.height()) * color.rowStride();
+    }
+
+    int abgr(int rowStart, int x) {
+      int pixel = rowStart + columnStarts[x];
+      return 0xff000000
+          | (samples.get(pixel + blue) & 0xff) << 16
+          | (samples.get(pixel + green) & 0xff) << 8
+          | (samples.get(pixel + red) & 0xff);
+    }
+
+    private static int under(int index, int size, int colorSize) {
+      return (int) ((2L * index + 1) * colorSize / (2L * size));
     }
   }
 }
