@@ -1,7 +1,7 @@
 package org.oclvision.hog;
 
 import java.util.Arrays;
-import java.util.function.IntConsumer;
+import java.util.function.IntPredicate;
 
 /**
  * A k-d tree that sees each box as a point whose four coordinates are its edges, so that boxes of
@@ -28,6 +28,8 @@ final class BoxTree {
     /** Unique in the tree, and below {@link BoxTree#nodeCount()}. */
     final int id;
 
+    private int remaining;
+
     private Node(int from, int to, int[] low, int[] high, Node[] children, int id) {
       this.from = from;
       this.to = to;
@@ -35,6 +37,7 @@ final class BoxTree {
       this.high = high;
       this.children = children;
       this.id = id;
+      remaining = to - from;
     }
 
     boolean isLeaf() {
@@ -46,6 +49,7 @@ final class BoxTree {
 
   private final int[] edges;
   private final int[] order;
+  private final boolean[] removed;
   private final Node root;
   private int nodeCount;
 
@@ -54,6 +58,7 @@ final class BoxTree {
     this.edges = edges;
     order = new int[edges.length / EDGES];
     Arrays.setAll(order, box -> box);
+    removed = new boolean[order.length];
     root = build(0, order.length);
   }
 
@@ -81,27 +86,42 @@ final class BoxTree {
     return edges[box * EDGES + edge];
   }
 
-  /** Visits the boxes whose every edge lies from {@code low} to {@code high}, inclusive. */
-  void forEachWithin(int[] low, int[] high, IntConsumer visitor) {
-    visit(root, low, high, visitor);
+  boolean isRemoved(int box) {
+    return removed[box];
   }
 
-  private void visit(Node node, int[] low, int[] high, IntConsumer visitor) {
+  /**
+   * Removes and counts the boxes that pass the test, of those that remain and whose every edge lies
+   * from {@code low} to {@code high}, inclusive. Only later removals notice.
+   */
+  int removeWithin(int[] low, int[] high, IntPredicate test) {
+    return remove(root, low, high, test);
+  }
+
+  private int remove(Node node, int[] low, int[] high, IntPredicate test) {
+    if (node.remaining == 0) {
+      return 0;
+    }
     for (int edge = 0; edge < EDGES; edge++) {
       if (node.high[edge] < low[edge] || node.low[edge] > high[edge]) {
-        return;
+        return 0;
       }
     }
+    int count = 0;
     for (Node child : node.children) {
-      visit(child, low, high, visitor);
+      count += remove(child, low, high, test);
     }
     if (node.isLeaf()) {
       for (int position = node.from; position < node.to; position++) {
-        if (isWithin(order[position], low, high)) {
-          visitor.accept(order[position]);
+        int box = order[position];
+        if (!removed[box] && isWithin(box, low, high) && test.test(box)) {
+          removed[box] = true;
+          count++;
         }
       }
     }
+    node.remaining -= count;
+    return count;
   }
 
   private boolean isWithin(int box, int[] low, int[] high) {

@@ -111,8 +111,7 @@ public final class Grouping implements Serializable {
         clipped.add(new Detection(x, y, width, height, box.score(), box.hits()));
       }
     }
-    clipped.sort(Detection::bestFirst);
-    return Collections.unmodifiableList(clipped);
+    return Collections.unmodifiableList(BestFirst.sorted(clipped));
   }
 
   private static List<Detection> ungrouped(List<Hit> hits) {

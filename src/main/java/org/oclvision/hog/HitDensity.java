@@ -13,8 +13,8 @@ import java.util.TreeMap;
 
 /**
  * A sum of Gaussians, one for each hit. Hits lie on a grid in each pyramid level and the kernel is
- * separable, so a sample costs one exponential per nearby row and column rather than per hit. Not
- * thread-safe.
+ * separable, so a sample costs one exponential per nearby row and column rather than per hit.
+ * Immutable.
  */
 final class HitDensity {
   /** In squared bandwidths. At six bandwidths the kernel is 1.5e-8 of its peak. */
@@ -60,6 +60,9 @@ final class HitDensity {
     private double pullX;
     private double pullY;
     private double pullLogScale;
+
+    /** Scratch space: the kernel at each of a level's nearby columns. */
+    private double[] columnKernel = new double[32];
   }
 
   /** The hits of one scale, as a sparse matrix in compressed rows. */
@@ -71,7 +74,6 @@ final class HitDensity {
     private final int[] rowStart;
     private final int[] column;
     private final double[] weight;
-    private final double[] columnKernel;
 
     Level(List<ScalePoint> rowByRow, Map<ScalePoint, Double> weights) {
       logScale = rowByRow.get(0).logScale();
@@ -81,7 +83,6 @@ final class HitDensity {
       rowStart = new int[rowY.length + 1];
       column = new int[rowByRow.size()];
       weight = new double[rowByRow.size()];
-      columnKernel = new double[columnX.length];
       double norm = Math.sqrt((BANDWIDTH_X + BANDWIDTH_Y) * scale + BANDWIDTH_LOG_SCALE);
       for (int i = 0; i < weight.length; i++) {
         ScalePoint point = rowByRow.get(i);
@@ -102,11 +103,17 @@ final class HitDensity {
       int firstColumn = firstAtLeast(columnX, point.x() - reach * bandwidthX);
       int endColumn = firstColumn;
       while (endColumn < columnX.length && columnX[endColumn] <= point.x() + reach * bandwidthX) {
-        columnKernel[endColumn] = gaussian((columnX[endColumn] - point.x()) / bandwidthX);
         endColumn++;
       }
       if (endColumn == firstColumn) {
         return;
+      }
+      if (sums.columnKernel.length < endColumn - firstColumn) {
+        sums.columnKernel = new double[2 * (endColumn - firstColumn)];
+      }
+      double[] columnKernel = sums.columnKernel;
+      for (int i = firstColumn; i < endColumn; i++) {
+        columnKernel[i - firstColumn] = gaussian((columnX[i] - point.x()) / bandwidthX);
       }
       double density = 0;
       double pullX = 0;
@@ -117,7 +124,7 @@ final class HitDensity {
         double rowPull = 0;
         int end = rowStart[row + 1];
         for (int i = firstInRow(row, firstColumn); i < end && column[i] < endColumn; i++) {
-          double share = weight[i] * columnKernel[column[i]];
+          double share = weight[i] * columnKernel[column[i] - firstColumn];
           rowDensity += share;
           rowPull += share * (columnX[column[i]] - point.x());
         }

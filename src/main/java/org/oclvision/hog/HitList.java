@@ -1,7 +1,6 @@
 package org.oclvision.hog;
 
 import java.nio.ByteBuffer;
-import java.util.Arrays;
 import org.oclvision.HostImage;
 import org.oclvision.PixelFormat;
 
@@ -44,7 +43,7 @@ final class HitList {
     for (int i = 0, at = ENTRY_BYTES; i < sorted.length; i++, at += ENTRY_BYTES) {
       sorted[i] = (long) bytes.getInt(at) << 32 | Integer.toUnsignedLong(bytes.getInt(at + 4));
     }
-    Arrays.sort(sorted);
+    sorted = RadixSort.byUpperHalf(sorted);
     return this;
   }
 

@@ -15,8 +15,6 @@ final class MeanShift {
   private final List<ScalePoint> ends;
 
   private final BoxTree tree;
-  private final boolean[] claimed;
-  private int claimedCount;
 
   private MeanShift(List<ScalePoint> ends) {
     this.ends = ends;
@@ -25,25 +23,26 @@ final class MeanShift {
       BoxTree.put(edges, i, floor(ends.get(i).x()), floor(ends.get(i).y()), 0, 0);
     }
     tree = new BoxTree(edges);
-    claimed = new boolean[ends.size()];
   }
 
   /** A hit weighs as much as it scores above {@code weightless}. */
   static List<Detection> group(List<Hit> hits, double weightless, Extent window, double threshold) {
-    List<ScalePoint> points = new ArrayList<>(hits.size());
+    List<ScalePoint> starts = new ArrayList<>(hits.size());
     Map<ScalePoint, Double> weights = new HashMap<>();
     for (Hit hit : hits) {
       ScalePoint point = ScalePoint.of(hit);
-      points.add(point);
+      starts.add(point);
       weights.merge(point, hit.score() - weightless, Double::sum);
     }
     HitDensity density = new HitDensity(weights);
-    points.replaceAll(new Climbs(density, hits.size() > MAX_LONE_CLIMBS)::endFrom);
+    Climbs climbs = new Climbs(density);
+    List<ScalePoint> points =
+        hits.size() > MAX_LONE_CLIMBS ? climbs.sharedEnds(starts) : climbs.loneEnds(starts);
 
     MeanShift peaks = new MeanShift(points);
     List<Detection> groups = new ArrayList<>();
     for (int i = 0; i < points.size(); i++) {
-      if (!peaks.claimed[i]) {
+      if (!peaks.tree.isRemoved(i)) {
         ScalePoint peak = points.get(i);
         int members = peaks.claimAround(peak);
         double score = density.at(peak).density();
@@ -61,17 +60,10 @@ final class MeanShift {
     int right = floor(peak.x() + ScalePoint.BANDWIDTH_X * peak.scale());
     int top = floor(peak.y() - ScalePoint.BANDWIDTH_Y * peak.scale());
     int bottom = floor(peak.y() + ScalePoint.BANDWIDTH_Y * peak.scale());
-    int before = claimedCount;
-    tree.forEachWithin(
+    return tree.removeWithin(
         new int[] {left, top, left, top},
         new int[] {right, bottom, right, bottom},
-        other -> {
-          if (!claimed[other] && peak.squaredDistanceTo(ends.get(other)) < 1) {
-            claimed[other] = true;
-            claimedCount++;
-          }
-        });
-    return claimedCount - before;
+        other -> peak.squaredDistanceTo(ends.get(other)) < 1);
   }
 
   private static Detection boxAt(ScalePoint peak, Extent window, double score, int members) {

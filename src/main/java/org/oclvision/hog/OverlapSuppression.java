@@ -7,8 +7,6 @@ import java.util.List;
 final class OverlapSuppression {
   private final double iou;
   private final BoxTree tree;
-  private final boolean[] taken;
-  private int takenCount;
 
   private OverlapSuppression(List<Detection> boxes, double iou) {
     this.iou = iou;
@@ -18,16 +16,15 @@ final class OverlapSuppression {
       BoxTree.put(edges, i, box.x(), box.y(), box.width(), box.height());
     }
     tree = new BoxTree(edges);
-    taken = new boolean[boxes.size()];
   }
 
-  /** Sorts the list that it is given. The overlap must be below 1. */
-  static List<Detection> group(List<Detection> boxes, double iou) {
-    boxes.sort(Detection::bestFirst);
+  /** The overlap must be below 1. */
+  static List<Detection> group(List<Detection> unsorted, double iou) {
+    List<Detection> boxes = BestFirst.sorted(unsorted);
     OverlapSuppression suppression = new OverlapSuppression(boxes, iou);
     List<Detection> kept = new ArrayList<>();
     for (int i = 0; i < boxes.size(); i++) {
-      if (!suppression.taken[i]) {
+      if (!suppression.tree.isRemoved(i)) {
         kept.add(suppression.absorbInto(i, boxes.get(i)));
       }
     }
@@ -52,18 +49,8 @@ final class OverlapSuppression {
       low[far] = (int) Math.floor(start + size - size * inward);
       high[far] = (int) Math.ceil(start + size + size * outward);
     }
-    int before = takenCount;
-    tree.forEachWithin(
-        low,
-        high,
-        other -> {
-          if (!taken[other] && overlap(index, other) > iou) {
-            taken[other] = true;
-            takenCount++;
-          }
-        });
-    return new Detection(
-        best.x(), best.y(), best.width(), best.height(), best.score(), takenCount - before);
+    int absorbed = tree.removeWithin(low, high, other -> overlap(index, other) > iou);
+    return new Detection(best.x(), best.y(), best.width(), best.height(), best.score(), absorbed);
   }
 
   private double overlap(int a, int b) {

@@ -48,7 +48,6 @@ final class SimilarBoxes {
       BoxTree.put(edges, i, group.x(), group.y(), group.width(), group.height());
     }
     BoxTree tree = new BoxTree(edges);
-    boolean[] nested = new boolean[groups.size()];
     for (int i = 0; i < groups.size(); i++) {
       int self = i;
       Detection outer = groups.get(i);
@@ -58,14 +57,14 @@ final class SimilarBoxes {
       int top = outer.y() - marginY;
       int right = outer.x() + outer.width() + marginX;
       int bottom = outer.y() + outer.height() + marginY;
-      tree.forEachWithin(
+      tree.removeWithin(
           new int[] {left, top, left, top},
           new int[] {right, bottom, right, bottom},
-          inner -> nested[inner] |= inner != self && yields(groups.get(inner), outer));
+          inner -> inner != self && yields(groups.get(inner), outer));
     }
     List<Detection> kept = new ArrayList<>();
     for (int i = 0; i < groups.size(); i++) {
-      if (!nested[i]) {
+      if (!tree.isRemoved(i)) {
         kept.add(groups.get(i));
       }
     }

@@ -124,6 +124,20 @@ public class GroupingTest {
   }
 
   @Test
+  public void floodsAreSortedAsByComparing() {
+    Random random = new Random(1);
+    double[] odd = {0.0, -0.0, 1e-60, -1e-60, 1, 1 + 1e-12, 1e300, Double.NEGATIVE_INFINITY};
+    for (int count : new int[] {0, 1, 100, 5000}) {
+      List<Detection> boxes = new ArrayList<>();
+      for (int i = 0; i < count; i++) {
+        double score = i % 3 == 0 ? odd[random.nextInt(odd.length)] : random.nextGaussian();
+        boxes.add(new Detection(i, random.nextInt(9), 64, 128, score, 1));
+      }
+      assertEquals(BestFirst.sorted(boxes), boxes.stream().sorted(Detection::bestFirst).toList());
+    }
+  }
+
+  @Test
   public void onlySimilarBoxesLosesALoneHit() {
     List<Hit> lone = List.of(at(8, 16, 1, 0.5));
     List<Detection> kept = List.of(new Detection(8, 16, 64, 128, 0.5, 1));
