@@ -3,6 +3,7 @@ package org.oclvision.opencv;
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 
 import java.awt.Rectangle;
+import java.awt.image.BufferedImage;
 import java.io.ByteArrayInputStream;
 import java.io.IOException;
 import java.nio.ByteBuffer;
@@ -62,20 +63,9 @@ final class JpegCheck {
   /** Throws if pixels are missing or wrong. */
   static boolean hasHarmlessFlaws(Path file, byte[] jpeg) {
     List<String> warnings = new ArrayList<>();
-    ImageReader reader = readerOf(jpeg);
-    reader.addIIOReadWarningListener((source, warning) -> warnings.add(warning));
-    boolean decoded = true;
-    try {
-      // The last row takes all the data to reach, and no memory to keep.
-      ImageReadParam lastPixel = reader.getDefaultReadParam();
-      lastPixel.setSourceRegion(new Rectangle(0, reader.getHeight(0) - 1, 1, 1));
-      reader.readRaster(0, lastPixel);
-    } catch (IOException | IllegalArgumentException e) {
-      // OpenCV knows more kinds of JPEG than the JDK, so it has the last word.
-      decoded = false;
-    } finally {
-      reader.dispose();
-    }
+    // Asked for grey, libjpeg still checks the colours' codes, but makes no pixels of them. Some
+    // kinds have no grey. OpenCV knows more kinds than the JDK, so it has the last word.
+    boolean decoded = decodes(jpeg, true, warnings) || decodes(jpeg, false, warnings);
     // These are the JDK's own, about what OpenCV does not read.
     warnings.removeIf(warning -> warning.contains("color profile"));
     if (warnings.stream().anyMatch(w -> w.contains("Truncated") || w.contains("Premature end"))) {
@@ -87,6 +77,27 @@ final class JpegCheck {
       }
     }
     return decoded && !warnings.isEmpty();
+  }
+
+  private static boolean decodes(byte[] jpeg, boolean asGrey, List<String> warnings) {
+    ImageReader reader = readerOf(jpeg);
+    reader.addIIOReadWarningListener((source, warning) -> warnings.add(warning));
+    try {
+      // The last row takes all the data to reach, and no memory to keep.
+      ImageReadParam lastPixel = reader.getDefaultReadParam();
+      lastPixel.setSourceRegion(new Rectangle(0, reader.getHeight(0) - 1, 1, 1));
+      if (asGrey) {
+        lastPixel.setDestination(new BufferedImage(1, 1, BufferedImage.TYPE_BYTE_GRAY));
+        reader.read(0, lastPixel);
+      } else {
+        reader.readRaster(0, lastPixel);
+      }
+      return true;
+    } catch (IOException | IllegalArgumentException e) {
+      return false;
+    } finally {
+      reader.dispose();
+    }
   }
 
   private static boolean meansWrongPixels(String warning, byte[] jpeg) {
