@@ -1,5 +1,6 @@
 package org.oclvision.opencv;
 
+import static org.bytedeco.opencv.global.opencv_core.CV_8UC3;
 import static org.bytedeco.opencv.global.opencv_imgproc.COLOR_GRAY2BGR;
 import static org.bytedeco.opencv.global.opencv_imgproc.FILLED;
 import static org.bytedeco.opencv.global.opencv_imgproc.FONT_HERSHEY_SIMPLEX;
@@ -10,7 +11,10 @@ import static org.bytedeco.opencv.global.opencv_imgproc.getTextSize;
 import static org.bytedeco.opencv.global.opencv_imgproc.putText;
 import static org.bytedeco.opencv.global.opencv_imgproc.rectangle;
 
+import java.lang.ref.Reference;
+import java.nio.ByteBuffer;
 import java.util.List;
+import org.bytedeco.javacpp.BytePointer;
 import org.bytedeco.javacpp.PointerScope;
 import org.bytedeco.opencv.global.opencv_imgproc;
 import org.bytedeco.opencv.opencv_core.Mat;
@@ -21,6 +25,8 @@ import org.bytedeco.opencv.opencv_core.Size;
 import org.oclvision.HostImage;
 import org.oclvision.PixelFormat;
 import org.oclvision.PixelImage;
+import org.oclvision.internal.HostPixels;
+import org.oclvision.internal.Internals;
 import org.oclvision.internal.Uninterrupted;
 
 /** Marks results on a picture. It needs no display and no fonts. */
@@ -35,20 +41,52 @@ public final class Drawing {
   private Drawing() {}
 
   /** An 8-bit BGR copy of an image, with the boxes in green. */
-  @SuppressWarnings("try") // A PointerScope works by being open.
   public static HostImage withBoxes(PixelImage image, List<Box> boxes) {
     HostImage result = HostImage.allocate(image.width(), image.height(), PixelFormat.BGR8);
-    // Lines and text keep their apparent size in a large picture.
-    int weight = Math.max(1, Math.min(image.width(), image.height()) / 500);
+    withBoxes(image, boxes, result);
+    return result;
+  }
+
+  /**
+   * Draws into an 8-bit BGR image of the same size, which may be the image itself. From BGR into a
+   * Mat or other memory off the heap, it needs no copy in between.
+   */
+  @SuppressWarnings("try") // A PointerScope works by being open.
+  public static void withBoxes(PixelImage image, List<Box> boxes, PixelImage destination) {
+    if (destination.width() != image.width()
+        || destination.height() != image.height()
+        || !destination.format().equals(PixelFormat.BGR8)) {
+      throw new IllegalArgumentException(
+          "a drawing on a %s needs BGR8 of that size, not a %s".formatted(image, destination));
+    }
     try (PointerScope scope = new PointerScope()) {
+      if (image.format().equals(PixelFormat.BGR8)
+          && Internals.pixels(destination) instanceof HostPixels host
+          && host.storage().isDirect()) {
+        image.copyTo(destination);
+        ByteBuffer pixels = host.lend();
+        try {
+          Mat canvas =
+              new Mat(host.height(), host.width(), CV_8UC3, new BytePointer(pixels), host.stride());
+          draw(canvas, boxes);
+        } finally {
+          Reference.reachabilityFence(pixels);
+        }
+        return;
+      }
       Mat canvas = EightBits.of(Mats.copyOf(image));
       if (canvas.channels() == 1) {
         cvtColor(canvas, canvas, COLOR_GRAY2BGR);
       }
-      boxes.forEach(box -> draw(canvas, box, weight));
-      canvas.data().get(result.buffer().array());
+      draw(canvas, boxes);
+      Mats.borrow(canvas, PixelFormat.BGR8).copyTo(destination);
     }
-    return result;
+  }
+
+  private static void draw(Mat canvas, List<Box> boxes) {
+    // Lines and text keep their apparent size in a large picture.
+    int weight = Math.max(1, Math.min(canvas.cols(), canvas.rows()) / 500);
+    boxes.forEach(box -> draw(canvas, box, weight));
   }
 
   private static void draw(Mat canvas, Box box, int weight) {

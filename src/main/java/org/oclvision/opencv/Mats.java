@@ -106,7 +106,7 @@ public final class Mats {
   }
 
   /** For use while the matrix is known to be open. */
-  private static HostImage borrow(Mat mat, PixelFormat format) {
+  static HostImage borrow(Mat mat, PixelFormat format) {
     return imageOf(ForeignMemory.borrow(mat.data().address(), span(mat, format)), mat, format);
   }
 

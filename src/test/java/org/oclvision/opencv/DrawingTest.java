@@ -1,7 +1,9 @@
 package org.oclvision.opencv;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatIllegalArgumentException;
 
+import java.nio.ByteBuffer;
 import java.util.List;
 import org.oclvision.HostImage;
 import org.oclvision.PixelFormat;
@@ -21,6 +23,28 @@ public class DrawingTest {
       assertThat(drawn.region(edge[0], edge[1], 1, 1).toByteArray()).containsExactly(60, 230, 60);
     }
     assertThat(drawn.region(50, 50, 1, 1).toByteArray()).containsOnly(before[50 * 100 + 50]);
+  }
+
+  @Test
+  void drawsTheSameIntoAnyDestination() {
+    List<Drawing.Box> boxes = List.of(new Drawing.Box(-5, 20, 200, 50, "0.93"));
+    HostImage image = TestImages.noise(100, 80, PixelFormat.BGR8, 1);
+    byte[] expected = Drawing.withBoxes(image, boxes).toByteArray();
+    for (ByteBuffer memory :
+        List.of(ByteBuffer.allocate(30000), ByteBuffer.allocateDirect(30000))) {
+      HostImage whole = HostImage.of(memory, 110, 90, PixelFormat.BGR8);
+      HostImage canvas = whole.region(3, 2, 100, 80);
+      Drawing.withBoxes(image, boxes, canvas);
+      assertThat(canvas.toByteArray()).isEqualTo(expected);
+
+      image.copyTo(canvas);
+      Drawing.withBoxes(canvas, boxes, canvas);
+      assertThat(canvas.toByteArray()).isEqualTo(expected);
+      assertThat(whole.region(103, 0, 7, 90).toByteArray()).containsOnly(0);
+      assertThatIllegalArgumentException()
+          .isThrownBy(() -> Drawing.withBoxes(image, boxes, whole))
+          .withMessageContaining("110x90");
+    }
   }
 
   @Test

@@ -158,13 +158,26 @@ final class RuntimeCells {
         IntStream.range(0, 10)
             .mapToObj(i -> new Drawing.Box(20 + 180 * i, 400, 150, 300, "0.9"))
             .toList();
+    Job.Ours<HostImage> anew =
+        (scope, cell) ->
+            cell.way().reading(scope, Scenes.street(HD), image -> Drawing.withBoxes(image, boxes));
+    Job.Ours<HostImage> reusing =
+        (scope, cell) ->
+            cell.way()
+                .writing(
+                    scope,
+                    Scenes.street(HD),
+                    Scenes.blank(HD, Scenes.street(HD).format()),
+                    (image, canvas) -> Drawing.withBoxes(image, boxes, canvas));
+    addDrawing(matrix, "10-boxes", boxes, anew);
+    addDrawing(matrix, "10-boxes-into-canvas", boxes, reusing);
+  }
+
+  private static void addDrawing(
+      Matrix matrix, String variant, List<Drawing.Box> boxes, Job.Ours<HostImage> ours) {
     Job<HostImage> job =
         new Job<HostImage>(
-                (scope, cell) ->
-                    cell.way()
-                        .reading(
-                            scope, Scenes.street(HD), image -> Drawing.withBoxes(image, boxes)),
-                (found, reference, precision) -> Check.ofImages(found, reference.get(), 3))
+                ours, (found, reference, precision) -> Check.ofImages(found, reference.get(), 3))
             .beside(
                 Rival.OPENCV_CPU,
                 scope -> {
@@ -193,7 +206,7 @@ final class RuntimeCells {
                       };
                   return Work.of(draw, () -> OpenCvStep.imageOf(canvas));
                 });
-    matrix.add("drawing.withBoxes", "10-boxes", Load.of(HD), job).through(MAT);
+    matrix.add("drawing.withBoxes", variant, Load.of(HD), job).through(MAT);
   }
 
   private static void addSetUp(Matrix matrix) {
