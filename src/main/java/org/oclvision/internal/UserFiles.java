@@ -27,7 +27,13 @@ public final class UserFiles {
   /** All the bytes of a file, or of a pipe, that has at most {@code maxBytes}. */
   public static byte[] read(Path file, int maxBytes) {
     try (InputStream in = open(file, maxBytes)) {
-      return in.readAllBytes();
+      // readAllBytes alone would collect small pieces and join them. A pipe has no size.
+      byte[] expected = new byte[(int) Math.min(Files.size(file), maxBytes)];
+      int count = in.readNBytes(expected, 0, expected.length);
+      byte[] rest = in.readAllBytes();
+      return count == expected.length && rest.length == 0
+          ? expected
+          : ByteBuffer.allocate(count + rest.length).put(expected, 0, count).put(rest).array();
     } catch (IOException e) {
       throw new BadFileException(file, e);
     }
@@ -76,6 +82,9 @@ public final class UserFiles {
   }
 
   private static final class LimitedStream extends InputStream {
+    /** The JDK reads through a buffer of the size asked for, and keeps that for the thread. */
+    private static final int MOST_AT_ONCE = 256 << 10;
+
     private final Path file;
     private final InputStream in;
     private final int maxBytes;
@@ -95,7 +104,7 @@ public final class UserFiles {
 
     @Override
     public int read(byte[] target, int offset, int length) throws IOException {
-      int read = in.read(target, offset, length);
+      int read = in.read(target, offset, Math.min(length, MOST_AT_ONCE));
       count += Math.max(read, 0);
       requireWithin(file, count, maxBytes);
       return read;
