@@ -16,7 +16,12 @@ import org.testng.annotations.Test;
 public class PoseOclgrindTest {
   @Test(groups = "slow", dataProvider = "schedules", dataProviderClass = Oclgrind.class)
   public void theSimulatorFindsNothing(Schedule schedule) {
-    Oclgrind.assertRanEveryKernel(Oclgrind.run(schedule, PoseOclgrindTest.class), "pose");
+    // Inlined, a CPU's sampling combines vectors of bits, which the simulator can get wrong.
+    String output =
+        schedule == Schedule.CPU
+            ? Oclgrind.runWithoutInlining(schedule, PoseOclgrindTest.class)
+            : Oclgrind.run(schedule, PoseOclgrindTest.class);
+    Oclgrind.assertRanEveryKernel(output, "pose");
   }
 
   public static void main(String[] arguments) {
