@@ -132,9 +132,9 @@ INLINE void make_pixels(const Footprint* next, const Footprint* end, int last_co
   }
 }
 
-kernel void resize(global const uchar* restrict source, Layout from,
-                   global uchar* restrict destination, Layout to, Border replicate,
-                   PaddedMapping padded) {
+kernel IN_VECTORS void resize(global const uchar* restrict source, Layout from,
+                              global uchar* restrict destination, Layout to, Border replicate,
+                              PaddedMapping padded) {
   if (SAMPLE_BYTES == 1 && TAPS < 4 && from.width == 2 * to.width && from.height == 2 * to.height) {
     halve(source, from, destination, to);
     return;

@@ -45,9 +45,9 @@ INLINE void copy_row(global const uchar* from, const uint* offsets, int roomy, i
   }
 }
 
-kernel void resize(global const uchar* restrict source, Layout from,
-                   global uchar* restrict destination, Layout to, Border replicate,
-                   PaddedMapping padded) {
+kernel IN_VECTORS void resize(global const uchar* restrict source, Layout from,
+                              global uchar* restrict destination, Layout to, Border replicate,
+                              PaddedMapping padded) {
   const int left = get_global_id(0) * RESIZE_COLUMNS;
   const int width = min(to.width - left, RESIZE_COLUMNS);
   uint offsets[RESIZE_COLUMNS];

@@ -24,9 +24,9 @@ INLINE void look_ahead(const Sweep* sweep, int step, int row, global const uchar
   will_write(address + 2L * to.stride, LANES * PIXEL_BYTES);
 }
 
-kernel void warp_directly(global const uchar* restrict source, Layout from,
-                          global uchar* restrict destination, Layout to, Border border,
-                          PaddedMapping padded MAP_PARAMETERS) {
+kernel IN_VECTORS void warp_directly(global const uchar* restrict source, Layout from,
+                                     global uchar* restrict destination, Layout to, Border border,
+                                     PaddedMapping padded MAP_PARAMETERS) {
   const int first = get_global_id(0) * SWEEP_PIXELS;
   const int count = min(to.width - first, SWEEP_PIXELS);
   const int steps = (count + LANES - 1) / LANES;

@@ -35,6 +35,9 @@ typedef union {
   uchar byte[LANES * 4];
 } Lanes;
 
+// Tells Intel's compiler not to vectorise across work-items as well, which takes it ten seconds.
+#define IN_VECTORS __attribute__((vec_type_hint(WITH_LANES(float))))
+
 // Left alone, clang makes slow gathers and scatters of these loops, or unrolls them past their use.
 #define SCALAR_LOOP _Pragma("clang loop vectorize(disable) interleave(disable) unroll(disable)")
 
