@@ -31,7 +31,7 @@ public final class DeviceImage extends PixelImage implements DeviceData {
     return copy;
   }
 
-  /** Releases the memory once the device is done with it. Repeatable; a region ignores it. */
+  /** Gives the memory back to the accelerator. Repeatable; a region ignores it. */
   @Override
   public void close() {
     if (ownsMemory) {

@@ -82,10 +82,10 @@ public class DeviceBufferTest {
     Accelerator gpu = TestDevices.best();
     DeviceBuffer buffer = gpu.allocateBuffer(ElementType.FLOAT32, 1024);
     DeviceBuffer view = buffer.slice(1, 2);
-    long held = gpu.usage().deviceBytes();
+    int held = gpu.usage().liveObjects();
     buffer.close();
     buffer.close();
-    assertThat(gpu.usage().deviceBytes()).isLessThanOrEqualTo(held - 4096);
+    assertThat(gpu.usage().liveObjects()).isLessThan(held);
     assertThatIllegalStateException()
         .isThrownBy(view::toFloatArray)
         .withMessageContaining("closed");

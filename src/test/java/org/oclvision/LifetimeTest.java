@@ -35,9 +35,12 @@ public class LifetimeTest {
                     before.allocations() + 2));
       }
       assertThat(gpu.usage())
-          .usingRecursiveComparison()
-          .ignoringFields("allocations")
-          .isEqualTo(before);
+          .isEqualTo(
+              new ResourceUsage(
+                  before.liveObjects(),
+                  before.deviceBytes() + NOISE_BYTES,
+                  before.pinnedBytes(),
+                  before.allocations() + 2));
     }
   }
 
@@ -115,7 +118,7 @@ public class LifetimeTest {
       PinnedImage pinned = gpu.allocatePinned(64, 64, PixelFormat.GRAY8);
       ByteBuffer[] lent = {pinned.buffer().slice(64, 64).duplicate()};
       pinned.close();
-      Garbage.collectUntil(() -> gpu.usage().deviceBytes() == before.deviceBytes());
+      Garbage.collectUntil(() -> gpu.usage().liveObjects() == before.liveObjects());
       Garbage.collect();
       assertThat(gpu.usage().pinnedBytes()).isEqualTo(before.pinnedBytes() + 4096);
       lent[0] = null;

@@ -20,8 +20,27 @@ public record DevicePixels(
     Resource<Memory> memory =
         session.call(
             "allocating a " + description,
-            call -> call.own(Memory.create(call.context(), bytes), description));
+            call -> {
+              Lender lender = session.spares().lender();
+              return call.borrowFrom(lender, spareOrNew(session, call, bytes), description);
+            });
     return new DevicePixels(memory, 0, width, height, width * pixelBytes, pixelBytes);
+  }
+
+  private static Memory spareOrNew(Session session, Call call, int bytes) {
+    Memory spare = session.spares().take(bytes);
+    if (spare != null) {
+      return spare;
+    }
+    try {
+      return Memory.create(call.context(), bytes);
+    } catch (RuntimeException e) {
+      // What the caller has closed must not stand in the way.
+      if (!session.spares().discard()) {
+        throw e;
+      }
+      return Memory.create(call.context(), bytes);
+    }
   }
 
   public DevicePixels region(int x, int y, int width, int height) {

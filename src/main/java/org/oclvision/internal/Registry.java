@@ -19,7 +19,9 @@ final class Registry {
             description,
             () -> {
               remove(object);
-              object.destroy();
+              if (!lender.takeBack(object)) {
+                object.destroy();
+              }
               lender.afterClose();
             });
     live.put(object.address(), lifetime);

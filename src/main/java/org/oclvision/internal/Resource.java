@@ -66,6 +66,7 @@ public final class Resource<T extends Owned> implements AutoCloseable, ResourceC
   /** Notes the cl_mem that was handed out or adopted, for which there may be other resources. */
   void sharedAs(long handle) {
     sharedHandle = handle;
+    lender.afterSharing();
   }
 
   boolean isSameMemory(Resource<?> other) {

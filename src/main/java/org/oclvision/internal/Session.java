@@ -29,6 +29,7 @@ public final class Session {
   private final Context context;
   private final Registry registry = new Registry();
   private final Map<Class<?>, Object> attachments = new ConcurrentHashMap<>();
+  private final SpareMemory spares = new SpareMemory();
   private final Lifetime lifetime;
   private final Programs programs;
   private final FrameQueue frames;
@@ -57,6 +58,7 @@ public final class Session {
         new MemoryPool<>(
             device.maxAllocationBytes(),
             bytes -> new Resource<>(this, PinnedMemory.create(context, bytes), "buffer", false));
+    registry.atClose(spares::discard);
     Resource.CLEANER.register(this, Resource.safetyNet(lifetime, "accelerator", true));
   }
 
@@ -130,6 +132,8 @@ public final class Session {
       call.complete();
       return result;
     } catch (RuntimeException e) {
+      // A buffer whose last command failed would pass that failure on to its next user.
+      spares.discard();
       RuntimeException translated = NativeErrors.translate(e, operation, device.name());
       if (translated instanceof OutOfDeviceMemoryException) {
         devicePool.clear();
@@ -258,6 +262,10 @@ public final class Session {
 
   Registry registry() {
     return registry;
+  }
+
+  SpareMemory spares() {
+    return spares;
   }
 
   MemoryPool<Memory> devicePool() {

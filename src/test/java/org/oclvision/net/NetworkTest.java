@@ -144,9 +144,9 @@ public class NetworkTest {
       }
       assertThat(run(network, own, Tensor.noise(1, 3, 9, 9))).isEqualTo(first);
 
+      long allocations = own.usage().allocations();
       try (Blob input = Tensor.noise(1, 3, 9, 9).upload(own);
           NetworkOutputs outputs = network.forward(input)) {
-        long allocations = own.usage().allocations();
         network.forwardInto(input, outputs.asMap());
         assertThat(own.usage().allocations()).isEqualTo(allocations);
 
@@ -154,13 +154,14 @@ public class NetworkTest {
         assertThat(outputs.blob().toArray()).isEqualTo(first);
         assertThatThrownBy(() -> network.forward(input)).hasMessage("the network is closed");
       }
-      ResourceUsage closed = own.usage();
-      try (Network again = load(own)) {
-        run(again, own, Tensor.noise(1, 3, 9, 9));
+      long[] closed = new long[2];
+      for (int round = 0; round < closed.length; round++) {
+        try (Network again = load(own)) {
+          run(again, own, Tensor.noise(1, 3, 9, 9));
+        }
+        closed[round] = own.usage().deviceBytes();
       }
-      assertThat(own.usage().deviceBytes())
-          .isEqualTo(closed.deviceBytes())
-          .isLessThan(settled.deviceBytes());
+      assertThat(closed[1]).isEqualTo(closed[0]).isLessThan(settled.deviceBytes());
     }
   }
 
