@@ -13,9 +13,9 @@ cd "$checkout"
 case $* in
   "") profiles=lint extras=() ;;
   --full) profiles=lint,spark,full extras=(oclgrind) ;;
-  "--driver pocl7" | "--driver intel-cpu") profiles= ;;
+  "--driver pocl5" | "--driver pocl7" | "--driver intel-cpu") profiles= ;;
   *)
-    echo "usage: ./test.sh [--full | --driver pocl7|intel-cpu]" >&2
+    echo "usage: ./test.sh [--full | --driver pocl5|pocl7|intel-cpu]" >&2
     exit 2
     ;;
 esac
@@ -86,7 +86,7 @@ if [[ $profiles == *full ]]; then
     "$tools/actionlint/bin/actionlint"
   fi
   platform/test-release.sh
-  for driver in pocl7 intel-cpu; do
+  for driver in pocl5 pocl7 intel-cpu; do
     if ensure_test_driver "$driver"; then
       say "a short pass on $driver"
       short_pass "$driver"

@@ -5,6 +5,7 @@
 
 packages_of_driver() {
   case $1 in
+    pocl5) echo pocl-cpu=5.0 ;;
     pocl7) echo pocl-cpu=7.1 ;;
     intel-cpu) echo intel-opencl-rt=2026.2 ;;
     # Later releases have no emulator, and a later tbb needs a newer libstdc++ than the JVM loads.
@@ -15,11 +16,11 @@ packages_of_driver() {
 ensure_test_driver() {
   local packages
   read -r -a packages < <(packages_of_driver "$1")
-  [[ $1 == pocl7 || -d $tools/$1 ]] || say "$1 comes under Intel's own licence, which is not an open-source one"
+  [[ $1 == pocl? || -d $tools/$1 ]] || say "$1 comes under Intel's own licence, which is not an open-source one"
   ensure_for_tests "$1" "${packages[@]}"
 }
 
-# Runs a command that sees pocl7 or intel-cpu, and no other device.
+# Runs a command that sees pocl5, pocl7 or intel-cpu, and no other device.
 on_test_driver() (
   local folder=$tools/$1
   unset OCL_ICD_FILENAMES OCLVISION_DEVICE

@@ -37,7 +37,7 @@ INLINE void halve_row(global const uchar* top, int stride, int width, global uch
   // Whole vectors must stay within both rows.
   SCALAR_LOOP
   for (; start + 2 * LANES + CHANNELS <= bytes; start += GROUPS * GROUP_WORDS * 2) {
-    const Lanes means = {as_it_is(block_means(top + 2 * start, stride))};
+    const Lanes means = {block_means(top + 2 * start, stride)};
     UNROLL
     for (int i = 0; i < GROUPS * GROUP_WORDS; i += GROUP_WORDS) {
       const uint4 group = {means.lane[i], means.lane[i + 1], means.lane[i + 2], means.lane[i + 3]};

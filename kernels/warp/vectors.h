@@ -75,14 +75,6 @@ INLINE void store_first_bytes(const Lanes* vector, int count, global uchar* addr
   }
 }
 
-// Keeps clang from merging one shuffle with the next, which makes three times as many of them.
-INLINE uints as_it_is(uints vector) {
-#if defined(__clang__) && (LANES == 16 ? defined(__AVX512F__) : defined(__AVX2__))
-  __asm__("" : "+v"(vector));
-#endif
-  return vector;
-}
-
 // Like all(), which PoCL makes a branch for every few lanes.
 INLINE bool in_every_lane(ints condition) {
 #if LANES == 16
@@ -104,8 +96,8 @@ INLINE void exchange(uints* a, uints* b, int size) {
     low.lane[i] = i & size ? second.lane[i - size] : first.lane[i];
     high.lane[i] = i & size ? second.lane[i] : first.lane[i + size];
   }
-  *a = as_it_is(low.all);
-  *b = as_it_is(high.all);
+  *a = low.all;
+  *b = high.all;
 }
 
 // Takes `count` vectors as squares of words side by side, and turns each about its diagonal. The
@@ -115,7 +107,7 @@ INLINE void transpose(const uints* vectors, int count, uints* turned) {
   UNROLL
   for (int i = 0; i < LANES; i++) {
     if (i < count) {
-      rows[i] = as_it_is(vectors[i]);
+      rows[i] = vectors[i];
     }
   }
   UNROLL

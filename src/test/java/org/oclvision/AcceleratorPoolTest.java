@@ -110,7 +110,8 @@ public class AcceleratorPoolTest {
     loseOneMidway(devices);
 
     // A kernel that only one of the drivers will build.
-    String source = "#ifndef WELCOME\n#error unwelcome\n#endif\nkernel void nothing(int n) {}";
+    String source =
+        "#ifndef WELCOME\n#error unwelcome\n#endif\nkernel void nothing(global int* n) {}";
     try (var pool = AcceleratorPool.open(devices, gpu -> gpu)) {
       var frame =
           pool.submit(

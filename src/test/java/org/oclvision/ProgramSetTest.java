@@ -53,7 +53,7 @@ public class ProgramSetTest {
     try (Accelerator gpu = Accelerator.open(loading(bundle).cacheFolder(cache).build())) {
       assertThat(doubled(gpu)).containsExactly(2, 4, 6);
       assertThatExceptionOfType(ProgramBuildException.class)
-          .isThrownBy(() -> gpu.compile("kernel void one(int n) {}"))
+          .isThrownBy(() -> gpu.compile("kernel void one(global int* n) {}"))
           .withMessageContaining("without a compiler");
     }
     assertThat(cache).doesNotExist();

@@ -25,7 +25,8 @@ final class BuildLogs {
                     Matcher.quoteReplacement(placeOf(Integer.parseInt(place.group(1)), lines)));
     String headline = String.valueOf(failure.getMessage()).lines().findFirst().orElse("");
     if (log.contains(EMPTY_LIST_IN_PTX)) {
-      headline += "; NVIDIA's compiler cannot describe a kernel without parameters, so give it one";
+      headline +=
+          "; NVIDIA's compiler cannot describe a kernel that takes no buffer, so give it one";
     }
     return new ProgramBuildException(headline, failure.status().orElseThrow(), log);
   }

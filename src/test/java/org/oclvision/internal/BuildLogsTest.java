@@ -7,12 +7,12 @@ import org.testng.annotations.Test;
 
 public class BuildLogsTest {
   @Test
-  public void aKernelWithoutParametersIsNamedAsTheCause() {
+  public void aKernelWithoutBuffersIsNamedAsTheCause() {
     String log =
         "ptxas application ptx input, line 27; fatal   : Parsing error near '}': syntax error";
     var failure = new ProgramBuildException("failed", "CL_BUILD_PROGRAM_FAILURE", log);
     assertThat(BuildLogs.withOwnLines(failure, "kernel void one() {}"))
-        .hasMessageContaining("a kernel without parameters");
+        .hasMessageContaining("takes no buffer");
   }
 
   @Test

@@ -9,11 +9,15 @@ import org.oclvision.OclVisionException;
 import org.oclvision.OutOfDeviceMemoryException;
 import org.oclvision.internal.bindings.Memory;
 import org.oclvision.testing.TestDevices;
+import org.testng.SkipException;
 import org.testng.annotations.Test;
 
 public class NativeErrorsTest {
   @Test
   public void aDriversRefusalNamesOperationStatusAndDevice() {
+    if (TestDevices.best().device().platform().equals("NVIDIA CUDA")) {
+      throw new SkipException("this driver refuses a buffer only when it is first used");
+    }
     Session session = Internals.session(TestDevices.best());
     assertThatExceptionOfType(OutOfDeviceMemoryException.class)
         .isThrownBy(() -> session.run("hoarding", call -> Memory.create(call.context(), 1L << 50)))

@@ -34,7 +34,10 @@ public final class OneTestClass implements IMethodInterceptor, IDataProviderInte
         new OneTestClass(Integer.parseInt(arguments[1]), Integer.parseInt(arguments[2])));
     run.run();
     print("PASS", results.getPassedTests());
-    print("SKIP", results.getSkippedTests());
+    // A method with no rows in this share is skipped without a reason.
+    print(
+        "SKIP",
+        results.getSkippedTests().stream().filter(it -> it.getThrowable() != null).toList());
     print("FAIL", results.getConfigurationFailures());
     print("FAIL", results.getFailedTests());
     System.exit(run.hasFailure() ? 1 : 0);
