@@ -31,11 +31,13 @@ import org.oclvision.net.Blob;
 import org.oclvision.net.Network;
 import org.oclvision.net.NetworkModel;
 import org.oclvision.pose.PoseEstimator;
+import org.oclvision.pose.PoseOptions;
 import org.oclvision.tensor.DeviceTensor;
 import org.oclvision.tensor.ImageTensor;
 import org.oclvision.tensor.PlanarTensor;
 import org.oclvision.tensor.Precision;
 import org.oclvision.tensor.TensorShape;
+import org.oclvision.warp.Border;
 import org.oclvision.warp.Interpolation;
 import org.oclvision.warp.Warp;
 import org.oclvision.warp.Warper;
@@ -47,6 +49,7 @@ import picocli.CommandLine.Option;
  */
 final class Rehearsals {
   private static final int SIDE = 8;
+  private static final Lens LENS = Lens.of(SIDE, SIDE, 4, 4, 0.1, 0, 0, 0);
 
   enum Feature {
     HOG,
@@ -134,7 +137,12 @@ final class Rehearsals {
       case HOG -> hog(detector.model());
       case SCORING -> scoring(detector.model());
       case WARP -> warp();
-      case DEPTH -> List.of(depth(PixelFormat.GRAY16), depth(PixelFormat.GRAY_FLOAT));
+      case DEPTH ->
+          List.of(
+              depth(PixelFormat.GRAY16),
+              depth(PixelFormat.GRAY_FLOAT),
+              undistortion(PixelFormat.GRAY8),
+              undistortion(PixelFormat.BGR8));
       case TENSOR -> tensor();
       case YUV -> List.of(Rehearsals::yuv);
       case NET -> List.of(net(required(model, "--model")));
@@ -178,8 +186,10 @@ final class Rehearsals {
         HostImage image = HostImage.allocate(SIDE, SIDE, PixelFormat.of(count, type));
         for (Interpolation filter : filters) {
           for (MappingName mapping : mappings) {
-            Warp warp = example(filter == Interpolation.AREA ? MappingName.RESIZE : mapping);
-            steps.add(warping(warp.interpolation(filter), image));
+            for (Warp warp :
+                examples(filter == Interpolation.AREA ? MappingName.RESIZE : mapping)) {
+              steps.add(warping(warp.interpolation(filter), image));
+            }
           }
         }
       }
@@ -195,15 +205,25 @@ final class Rehearsals {
     };
   }
 
-  private static Warp example(MappingName mapping) {
+  /** Floats that move by whole pixels have their own program, as has a CPU's plain resize. */
+  private static List<Warp> examples(MappingName mapping) {
     return switch (mapping) {
-      case AFFINE -> Warp.rotate(30);
-      case RESIZE -> Warp.resize(3, 3);
-      case PERSPECTIVE -> Warp.matrix(1, 0, 0, 0, 1, 0, 0.01, 0, 1);
-      case UNDISTORT -> Warp.undistort(Lens.of(SIDE, SIDE, 4, 4, 0.1, 0, 0, 0));
+      case AFFINE -> List.of(Warp.rotate(30), Warp.rotate(0));
+      case RESIZE ->
+          Stream.of(Warp.resize(3, 3), Warp.resize(SIDE, SIDE))
+              .flatMap(plain -> Stream.of(plain, plain.border(Border.ZERO)))
+              .toList();
+      case PERSPECTIVE -> List.of(Warp.matrix(1, 0, 0, 0, 1, 0, 0.01, 0, 1));
+      case UNDISTORT -> List.of(Warp.undistort(LENS));
       case REMAP ->
-          Warp.remap(HostImage.allocate(SIDE, SIDE, PixelFormat.of(2, SampleType.FLOAT32)));
+          List.of(
+              Warp.remap(HostImage.allocate(SIDE, SIDE, PixelFormat.of(2, SampleType.FLOAT32))));
     };
+  }
+
+  /** {@code register --undistorted} needs it for the colour frames. */
+  private static Step undistortion(PixelFormat format) {
+    return warping(Warp.undistort(LENS), HostImage.allocate(SIDE, SIDE, format));
   }
 
   private static Step depth(PixelFormat format) {
@@ -265,6 +285,8 @@ final class Rehearsals {
     return device -> {
       try (PoseEstimator estimator = PoseEstimator.create(device, read, precision.value())) {
         estimator.estimate(image);
+        // As a video's frame, which gets a wider network if it is wider than 16:9.
+        estimator.estimate(image, PoseOptions.builder().aspectLimit(0).build());
       }
     };
   }

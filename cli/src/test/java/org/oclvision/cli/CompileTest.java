@@ -19,6 +19,7 @@ import org.oclvision.pose.planted.PlantedMaps;
 import org.oclvision.pose.planted.PlantedModel;
 import org.oclvision.pose.planted.Skeletons;
 import org.oclvision.testing.TestDevices;
+import org.oclvision.testing.TestImages;
 import org.testng.annotations.DataProvider;
 import org.testng.annotations.Test;
 
@@ -47,14 +48,27 @@ public class CompileTest extends FolderTest {
     assertThat(withoutScores(split)).isEqualTo(withoutScores(Run.of("detect", photo)));
   }
 
-  @Test
-  void aWarpFromABinaryGivesTheSameFile() {
-    Path binary = compiled("warp", "--channels", 3);
-    Path ahead = folder.resolve("ahead.png");
-    Path usual = folder.resolve("usual.png");
-    Run.of("warp", photo(), "--rotate", 10, "-o", ahead, "--binary", binary).expect(0);
-    Run.of("warp", photo(), "--rotate", 10, "-o", usual).expect(0);
-    assertThat(ahead).hasSameBinaryContentAs(usual);
+  @DataProvider
+  Object[][] warps() {
+    return new Object[][] {
+      {"affine", List.of("--rotate 10", "--rotate 180")},
+      {"resize", List.of("--resize 17x9", "--resize 10x10", "--resize 41x41 --border wrap")}
+    };
+  }
+
+  @Test(dataProvider = "warps")
+  void aWarpFromABinaryGivesTheSameFile(String mapping, List<String> uses) {
+    Path binary = compiled("warp", "--channels", 1, "--samples", "float32", "--mapping", mapping);
+    Path floats = folder.resolve("floats.tif");
+    ImageFiles.write(floats, TestImages.noise(30, 30, PixelFormat.GRAY_FLOAT, 1));
+    Path ahead = folder.resolve("ahead.tif");
+    Path usual = folder.resolve("usual.tif");
+    for (String use : uses) {
+      Object[] words = use.split(" ");
+      run(List.of("warp", floats, "-o", ahead, "--binary", binary), words).expect(0);
+      run(List.of("warp", floats, "-o", usual), words).expect(0);
+      assertThat(ahead).as(use).hasSameBinaryContentAs(usual);
+    }
   }
 
   @Test
@@ -95,10 +109,10 @@ public class CompileTest extends FolderTest {
       {"hog", 3},
       {"yuv", 1},
       {"scoring --detector daimler", 1},
-      {"depth", 2},
+      {"depth", 4},
       {"tensor", TestDevices.best().device().hasImages() ? 5 : 3},
       {"warp --channels 4 --mapping affine,perspective,undistort,remap", 4},
-      {"warp --samples uint16,float32 --interpolation cubic,area", 8}
+      {"warp --samples uint16,float32 --interpolation cubic,area", 10}
     };
   }
 

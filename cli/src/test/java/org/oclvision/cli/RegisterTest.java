@@ -78,6 +78,16 @@ public class RegisterTest extends FolderTest {
     assertThat(register("@a.png -o @out.png --near 3").expect(0).err()).contains("gives no depth");
   }
 
+  @Test
+  void whatCompileWritesAlsoUndistortsTheColours() throws IOException {
+    write("rig/color.yaml", CAMERA.formatted(-0.3));
+    Run.of("compile", "depth", "-o", folder.resolve("depth.bin")).expect(0);
+    String words = "@a.png -o @out.png --color @rgb.png --undistorted --cloud ";
+    register(words + "@ahead.ply --binary @depth.bin").expect(0);
+    register(words + "@usual.ply").expect(0);
+    assertThat(folder.resolve("ahead.ply")).hasSameBinaryContentAs(folder.resolve("usual.ply"));
+  }
+
   @DataProvider
   Object[][] geometries() {
     return new Object[][] {{"", -0.3}, {"--undistorted", -0.3}, {"--color-is-undistorted", 0.0}};
