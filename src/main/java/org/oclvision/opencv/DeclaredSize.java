@@ -1,8 +1,12 @@
 package org.oclvision.opencv;
 
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
+
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
 import java.nio.file.Path;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
 import org.oclvision.BadFileException;
 import org.oclvision.internal.Pixels;
 
@@ -18,6 +22,33 @@ record DeclaredSize(long width, long height, long pixelBytes) {
   // OpenCV's own limits.
   private static final int MAX_SIDE = 1 << 20;
   private static final int MAX_PIXELS = 1 << 30;
+
+  private static final int TEXT_HEADER_BYTES = 1 << 16;
+  private static final String WIDTH = "(?<width>\\d{1,18})";
+  private static final String HEIGHT = "(?<height>\\d{1,18})";
+  private static final String GAP = "(?:\\s|#[^\\r\\n]*+)++";
+  private static final Pattern NETPBM = Pattern.compile("P." + GAP + WIDTH + GAP + HEIGHT);
+  private static final Pattern PAM =
+      Pattern.compile("(?s)(?=.*?\\nWIDTH\\s++" + WIDTH + ").*?\\nHEIGHT\\s++" + HEIGHT);
+  private static final Pattern RADIANCE =
+      Pattern.compile("(?s).*?\\n-Y " + HEIGHT + " \\+X " + WIDTH);
+
+  static DeclaredSize ofNetpbm(ByteBuffer file) {
+    return ofText(file, file.get(1) == '7' ? PAM : NETPBM, 1);
+  }
+
+  static DeclaredSize ofRadiance(ByteBuffer file) {
+    return ofText(file, RADIANCE, 3 * Float.BYTES);
+  }
+
+  private static DeclaredSize ofText(ByteBuffer file, Pattern header, int pixelBytes) {
+    Matcher size =
+        header.matcher(ISO_8859_1.decode(file.slice(0, Math.min(file.limit(), TEXT_HEADER_BYTES))));
+    return size.lookingAt()
+        ? new DeclaredSize(
+            Long.parseLong(size.group("width")), Long.parseLong(size.group("height")), pixelBytes)
+        : UNKNOWN;
+  }
 
   static DeclaredSize ofGif(ByteBuffer file) {
     ByteBuffer gif = file.duplicate().order(ByteOrder.LITTLE_ENDIAN);

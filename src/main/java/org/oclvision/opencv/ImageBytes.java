@@ -35,8 +35,7 @@ public final class ImageBytes {
   /**
    * As {@link ImageFiles#read}.
    *
-   * @param maxPixels a larger image is refused: by its header, or for Netpbm, Radiance and BigTIFF
-   *     after decoding
+   * @param maxPixels a larger image is refused by its header
    */
   public static HostImage decode(byte[] file, long maxPixels) {
     try (PointerScope scope = Codecs.scope()) {

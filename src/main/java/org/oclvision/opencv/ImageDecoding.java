@@ -80,7 +80,7 @@ final class ImageDecoding {
     return format == Signature.TIFF ? image : upright(image, exif(kinds, metadata));
   }
 
-  /** OpenCV checks the other formats' sizes itself. */
+  /** Where a header is too odd to give a size, OpenCV checks that itself. */
   static Signature checkHeader(Path file, ByteBuffer contents) {
     Signature format = identify(file, contents);
     declaredSize(file, format, contents).requireWithinLimits(file);
@@ -101,6 +101,8 @@ final class ImageDecoding {
       case GIF -> DeclaredSize.ofGif(contents);
       case BMP -> DeclaredSize.ofBmp(contents);
       case WEBP -> DeclaredSize.ofWebp(contents);
+      case NETPBM -> DeclaredSize.ofNetpbm(contents);
+      case RADIANCE -> DeclaredSize.ofRadiance(contents);
       default -> DeclaredSize.UNKNOWN;
     };
   }

@@ -32,32 +32,31 @@ final class JpegCheck {
   // Huffman's code takes a bit or more for each block of 8x8, which sampling may stretch fourfold.
   private static final long MAX_PIXELS_PER_BYTE = 8 * 64 * 4;
   private static final int FIRST_ARITHMETIC_FRAME = 0xc9;
+  private static final int END_OF_IMAGE = 0xd9;
+  private static final int START_OF_SCAN = 0xda;
+  private static final int PROFILE = 0xe2;
+  private static final int COMMENT = 0xfe;
   // Among the markers that start a frame, but do not.
   private static final Set<Integer> TABLE_MARKERS = Set.of(0xc4, 0xc8, 0xcc);
   private static final byte[] EXIF = "Exif\0\0".getBytes(ISO_8859_1);
 
   private JpegCheck() {}
 
-  /** From the frame header. Like libjpeg, it passes over stray bytes between segments. */
+  /** From the frame header. */
   static DeclaredSize declaredSize(Path file, ByteBuffer jpeg) {
-    for (int at = 2; at + 10 <= jpeg.limit(); ) {
-      int marker = jpeg.get(at) == (byte) 0xff ? Byte.toUnsignedInt(jpeg.get(at + 1)) : 0;
-      if (marker >= 0xc0 && marker <= 0xcf && !TABLE_MARKERS.contains(marker)) {
-        DeclaredSize size =
-            new DeclaredSize(
-                jpeg.getChar(at + 7), jpeg.getChar(at + 5), jpeg.get(at + 9) == 1 ? 1 : 3);
-        size.requireWithinLimits(file);
-        // A decoder would make up all that is missing, which takes gigabytes and many seconds.
-        if (marker < FIRST_ARITHMETIC_FRAME
-            && size.width() * size.height() > MAX_PIXELS_PER_BYTE * jpeg.limit()) {
-          throw new BadFileException(file, ImageDecoding.CUT_OFF);
-        }
-        return size;
-      }
-      boolean hasLength = marker > 1 && marker != 0xff && (marker < 0xd0 || marker > 0xd9);
-      at += hasLength ? 2 + jpeg.getChar(at + 2) : 1;
+    int at = segments(jpeg).filter(it -> startsFrame(marker(jpeg, it))).findFirst().orElse(-1);
+    if (at < 0) {
+      return DeclaredSize.UNKNOWN;
     }
-    return DeclaredSize.UNKNOWN;
+    DeclaredSize size =
+        new DeclaredSize(jpeg.getChar(at + 7), jpeg.getChar(at + 5), jpeg.get(at + 9) == 1 ? 1 : 3);
+    size.requireWithinLimits(file);
+    // A decoder would make up all that is missing, which takes gigabytes and many seconds.
+    if (marker(jpeg, at) < FIRST_ARITHMETIC_FRAME
+        && size.width() * size.height() > MAX_PIXELS_PER_BYTE * jpeg.limit()) {
+      throw new BadFileException(file, ImageDecoding.CUT_OFF);
+    }
+    return size;
   }
 
   /** Throws if pixels are missing or wrong. */
@@ -66,8 +65,6 @@ final class JpegCheck {
     // Asked for grey, libjpeg still checks the colours' codes, but makes no pixels of them. Some
     // kinds have no grey. OpenCV knows more kinds than the JDK, so it has the last word.
     boolean decoded = decodes(jpeg, true, warnings) || decodes(jpeg, false, warnings);
-    // These are the JDK's own, about what OpenCV does not read.
-    warnings.removeIf(warning -> warning.contains("color profile"));
     if (warnings.stream().anyMatch(w -> w.contains("Truncated") || w.contains("Premature end"))) {
       throw new BadFileException(file, ImageDecoding.CUT_OFF);
     }
@@ -106,9 +103,18 @@ final class JpegCheck {
       return warning.startsWith("Corrupt") && !warning.contains("extraneous");
     }
     int count = Integer.parseInt(leftOver.group(1));
-    int end = jpeg.length - 2;
+    int end = endOfImage(ByteBuffer.wrap(jpeg));
     boolean padding = IntStream.range(Math.max(end - count, 0), end).allMatch(i -> jpeg[i] == 0);
     return count > MAX_STRAY_BYTES && !padding;
+  }
+
+  /** Phones put more after it, such as a video or a depth map. */
+  private static int endOfImage(ByteBuffer jpeg) {
+    int at = 2;
+    while (at + 2 <= jpeg.limit() && marker(jpeg, at) != END_OF_IMAGE) {
+      at = at + 4 <= jpeg.limit() ? next(jpeg, at) : at + 1;
+    }
+    return Math.min(at, jpeg.limit() - 2);
   }
 
   /** For a file with harmless flaws, which OpenCV would print. */
@@ -123,22 +129,62 @@ final class JpegCheck {
     }
   }
 
-  /** The contents of the EXIF segment, which comes among the first; empty if there is none. */
+  /** The contents of the EXIF segment; empty if there is none. */
   static byte[] exif(byte[] jpeg) {
     ByteBuffer bytes = ByteBuffer.wrap(jpeg);
-    for (int at = 2; at + 10 <= jpeg.length && jpeg[at] == (byte) 0xff; ) {
-      int end = Math.min(at + 2 + bytes.getChar(at + 2), jpeg.length);
-      if (end > at + 10 && Arrays.equals(jpeg, at + 4, at + 10, EXIF, 0, EXIF.length)) {
-        return Arrays.copyOfRange(jpeg, at + 10, end);
-      }
-      at = end;
+    return headers(bytes)
+        .filter(at -> Arrays.equals(jpeg, at + 4, at + 10, EXIF, 0, EXIF.length))
+        .mapToObj(
+            at ->
+                Arrays.copyOfRange(
+                    jpeg, at + 10, Math.max(at + 10, Math.min(next(bytes, at), jpeg.length))))
+        .findFirst()
+        .orElse(new byte[0]);
+  }
+
+  /** The JDK would convert the colours by a profile, and give up on a damaged one. */
+  private static byte[] withoutProfile(byte[] jpeg) {
+    ByteBuffer bytes = ByteBuffer.wrap(jpeg);
+    int[] parts = headers(bytes).filter(at -> marker(bytes, at) == PROFILE).toArray();
+    byte[] plain = parts.length == 0 ? jpeg : jpeg.clone();
+    for (int at : parts) {
+      plain[at + 1] = (byte) COMMENT;
     }
-    return new byte[0];
+    return plain;
+  }
+
+  /** Where the segments before the first pixels begin. */
+  private static IntStream headers(ByteBuffer jpeg) {
+    return segments(jpeg).takeWhile(at -> marker(jpeg, at) != START_OF_SCAN);
+  }
+
+  /** Like libjpeg, it passes over stray bytes between them. */
+  private static IntStream segments(ByteBuffer jpeg) {
+    return IntStream.iterate(2, at -> at + 10 <= jpeg.limit(), at -> next(jpeg, at))
+        .filter(at -> hasLength(marker(jpeg, at)));
+  }
+
+  private static int next(ByteBuffer jpeg, int at) {
+    return at + (hasLength(marker(jpeg, at)) ? 2 + jpeg.getChar(at + 2) : 1);
+  }
+
+  /** Zero where there is none. */
+  private static int marker(ByteBuffer jpeg, int at) {
+    return jpeg.get(at) == (byte) 0xff ? Byte.toUnsignedInt(jpeg.get(at + 1)) : 0;
+  }
+
+  private static boolean hasLength(int marker) {
+    return marker > 1 && marker != 0xff && (marker < 0xd0 || marker > END_OF_IMAGE);
+  }
+
+  private static boolean startsFrame(int marker) {
+    return marker >= 0xc0 && marker <= 0xcf && !TABLE_MARKERS.contains(marker);
   }
 
   private static ImageReader readerOf(byte[] jpeg) {
     ImageReader reader = ImageIO.getImageReadersByFormatName("jpeg").next();
-    reader.setInput(new MemoryCacheImageInputStream(new ByteArrayInputStream(jpeg)), true, true);
+    var bytes = new ByteArrayInputStream(withoutProfile(jpeg));
+    reader.setInput(new MemoryCacheImageInputStream(bytes), true, true);
     return reader;
   }
 }

@@ -3,6 +3,8 @@ package org.oclvision.opencv;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
 import java.nio.file.Path;
+import java.util.HashMap;
+import java.util.Map;
 import java.util.Objects;
 import java.util.PrimitiveIterator;
 import java.util.SortedMap;
@@ -31,13 +33,14 @@ final class TiffTags {
   private static final short SHORT = 3;
   private static final short LONG = 4;
   private static final int ENTRY_BYTES = 12;
+  private static final int BIG_ENTRY_BYTES = 20;
 
   private final ByteBuffer bytes;
   private final SortedMap<Integer, ByteBuffer> entries = new TreeMap<>();
 
   /** Like the other methods, throws IndexOutOfBoundsException where the data ends too soon. */
   private TiffTags(ByteBuffer data) {
-    bytes = data.order(data.get(0) == 'I' ? ByteOrder.LITTLE_ENDIAN : ByteOrder.BIG_ENDIAN);
+    bytes = data.order(orderOf(data));
     int directory = bytes.getInt(4);
     for (int i = 0; i < bytes.getChar(directory); i++) {
       ByteBuffer entry = bytes.slice(directory + 2 + i * ENTRY_BYTES, ENTRY_BYTES);
@@ -59,10 +62,10 @@ final class TiffTags {
   }
 
   static DeclaredSize declaredSize(ByteBuffer tiff) {
-    if (isBig(tiff)) {
-      return DeclaredSize.UNKNOWN;
-    }
     try {
+      if (isBig(tiff)) {
+        return declaredSizeOfBig(tiff.duplicate().order(orderOf(tiff)));
+      }
       TiffTags tags = new TiffTags(tiff.duplicate());
       long samples = Math.min(tags.first(SAMPLES_PER_PIXEL), 4);
       return new DeclaredSize(
@@ -70,6 +73,28 @@ final class TiffTags {
     } catch (IndexOutOfBoundsException e) {
       return DeclaredSize.UNKNOWN;
     }
+  }
+
+  /** BigTIFF's offsets, counts and values have eight bytes. */
+  private static DeclaredSize declaredSizeOfBig(ByteBuffer tiff) {
+    int directory = (int) Objects.checkIndex(tiff.getLong(8), tiff.limit());
+    long count = Math.min(tiff.getLong(directory), Character.MAX_VALUE);
+    Map<Integer, Long> values = new HashMap<>();
+    for (int i = 0; i < count; i++) {
+      int at = directory + Long.BYTES + i * BIG_ENTRY_BYTES;
+      long value =
+          switch (tiff.getShort(at + 2)) {
+            case SHORT -> tiff.getChar(at + 12);
+            case LONG -> Integer.toUnsignedLong(tiff.getInt(at + 12));
+            default -> tiff.getLong(at + 12);
+          };
+      values.putIfAbsent((int) tiff.getChar(at), value);
+    }
+    return new DeclaredSize(values.getOrDefault(WIDTH, 0L), values.getOrDefault(HEIGHT, 0L), 1);
+  }
+
+  private static ByteOrder orderOf(ByteBuffer tiff) {
+    return tiff.get(0) == 'I' ? ByteOrder.LITTLE_ENDIAN : ByteOrder.BIG_ENDIAN;
   }
 
   private static boolean isBig(ByteBuffer tiff) {

@@ -1,5 +1,6 @@
 package org.oclvision.opencv;
 
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatExceptionOfType;
 import static org.bytedeco.opencv.global.opencv_imgcodecs.IMWRITE_JPEG_PROGRESSIVE;
@@ -55,6 +56,12 @@ public class ImageBytesTest {
             encode(IMAGE, ".tif"),
             encode(IMAGE, ".bmp"),
             encode(IMAGE, ".gif"),
+            encode(IMAGE, ".ppm"),
+            encode(IMAGE, ".pam"),
+            encode(IMAGE, ".pfm"),
+            encode(IMAGE, ".hdr"),
+            "P2\r\n# 1 2\r\n300\t#\n7\n255\n".getBytes(ISO_8859_1),
+            ImageHeaderFuzzTest.bigTiffHeader(300, 7),
             encode(IMAGE, ".webp"),
             encode(IMAGE, ".webp", IMWRITE_WEBP_QUALITY, 80),
             encode(translucent, ".webp", IMWRITE_WEBP_QUALITY, 80))) {

@@ -8,6 +8,8 @@ import static org.oclvision.SampleType.FLOAT32;
 import static org.oclvision.SampleType.UINT16;
 import static org.oclvision.SampleType.UINT8;
 
+import java.awt.color.ColorSpace;
+import java.awt.color.ICC_Profile;
 import java.awt.image.BufferedImage;
 import java.io.IOException;
 import java.nio.ByteBuffer;
@@ -168,6 +170,24 @@ public class ImageFilesTest {
   }
 
   @Test
+  void aPhonesProfileAndTrailerChangeNoPixelOfAFlawedJpeg() throws IOException {
+    byte[] jpeg = encoded("jpg");
+    HostImage expected = ImageFiles.read(save("plain.jpg", jpeg));
+    byte[] padded = insert(jpeg, jpeg.length - 2, new byte[300]);
+    byte[] motion = insert(padded, padded.length, ascii("MotionPhoto_Data".repeat(40)));
+    assertSame(ImageFiles.read(save("motion.jpg", motion)), expected);
+    byte[] linear = ICC_Profile.getInstance(ColorSpace.CS_LINEAR_RGB).getData();
+    assertSame(ImageFiles.read(save("wide.jpg", withProfile(padded, linear, 1))), expected);
+  }
+
+  @Test
+  void aProfileThatLacksAPartHidesNoDamage() throws IOException {
+    byte[] jpeg = withProfile(encoded("jpg"), new byte[200], 2);
+    assertThat(ImageFiles.read(save("whole.jpg", jpeg)).width()).isEqualTo(67);
+    assertRefused(save("damaged.jpg", withProfile(damaged("jpg"), new byte[200], 2)), "damaged");
+  }
+
+  @Test
   void readsANameOutsideAscii() throws IOException {
     assertSame(ImageFiles.read(save("café 写真.png", encoded("png"))), COLOUR);
   }
@@ -259,6 +279,12 @@ public class ImageFilesTest {
   private static byte[] withExif(byte[] jpeg, int orientation) {
     byte[] segment = insert(exif(orientation), 0, ascii("\377\341\0\42Exif\0\0"));
     return insert(jpeg, 2, segment);
+  }
+
+  private static byte[] withProfile(byte[] jpeg, byte[] firstPart, int parts) {
+    ByteBuffer segment = ByteBuffer.allocate(firstPart.length + 18).put(ascii("\377\342"));
+    segment.putShort((short) (firstPart.length + 16)).put(ascii("ICC_PROFILE\0\1"));
+    return insert(jpeg, 2, segment.put((byte) parts).put(firstPart).array());
   }
 
   private static byte[] chunk(String name, byte[] data) {

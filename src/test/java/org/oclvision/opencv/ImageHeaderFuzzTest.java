@@ -1,5 +1,7 @@
 package org.oclvision.opencv;
 
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
+
 import java.awt.image.BufferedImage;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
@@ -44,6 +46,13 @@ public class ImageHeaderFuzzTest {
     return bytes.toByteArray();
   }
 
+  static byte[] bigTiffHeader(int width, int height) {
+    ByteBuffer tiff = ByteBuffer.allocate(72).put("MM\0+\0\10\0\0".getBytes(ISO_8859_1));
+    tiff.putLong(16).putLong(2);
+    tiff.putShort((short) 256).putShort((short) 16).putLong(1).putLong(width);
+    return tiff.putShort((short) 257).putShort((short) 4).putLong(1).putInt(height).array();
+  }
+
   @Test(groups = {"slow", "fuzz"})
   public void onlyOurExceptionsComeOut() throws Exception {
     List<byte[]> seeds = new ArrayList<>();
@@ -51,6 +60,14 @@ public class ImageHeaderFuzzTest {
       seeds.add(encoded(format, BufferedImage.TYPE_3BYTE_BGR));
     }
     seeds.add(encoded("tiff", BufferedImage.TYPE_4BYTE_ABGR));
+    seeds.add(bigTiffHeader(9, 7));
+    seeds.addAll(
+        Fuzzer.utf8(
+            List.of(
+                "P5 # a\n9 7 255\n",
+                "P7\nWIDTH 9\nHEIGHT 7\n",
+                "#?RADIANCE\n\n-Y 7 +X 9\n",
+                "RIFF1234WEBPVP8X" + "\0".repeat(14))));
     byte[] grey = encoded("jpeg", BufferedImage.TYPE_BYTE_GRAY);
     ByteBuffer turned = ByteBuffer.allocate(grey.length + EXIF.length);
     seeds.add(turned.put(grey, 0, 2).put(EXIF).put(grey, 2, grey.length - 2).array());

@@ -258,7 +258,13 @@ public class InputLimitsTest extends FolderTest {
             .putInt(40_000)
             .putInt(-40_000);
     add(Reader.IMAGE, new String(bmp.array(), ISO_8859_1), 4 * LARGE, "limit of 2^30 pixels");
-    add(Reader.IMAGE, "P5 40000 40000 255\n", 0, "limit of 2^30 pixels");
+    add(Reader.IMAGE, "P5 40000 40000 255\n", 4 * LARGE, "limit of 2^30 pixels");
+    add(Reader.IMAGE, "#?RADIANCE\n\n-Y 40000 +X 40000\n", 4 * LARGE, "limit of 2^30 pixels");
+    ByteBuffer big = header("MM\0+\0\10\0\0").putLong(16).putLong(2);
+    for (short tag : new short[] {256, 257}) {
+      big.putShort(tag).putShort((short) 16).putLong(1).putLong(40_000);
+    }
+    add(Reader.IMAGE, new String(big.array(), ISO_8859_1), 4 * LARGE, "limit of 2^30 pixels");
     add(Reader.IMAGE, "\377\330\377\302\0\13\10\177\0\177\0\1", 1000, "cut off");
     assertAllRefused();
   }
