@@ -2,31 +2,34 @@ package org.oclvision.benchmarks;
 
 import com.google.gson.Gson;
 import com.google.gson.JsonParseException;
-import java.io.IOException;
-import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.LinkedHashMap;
 import java.util.Map;
 import java.util.Optional;
 import org.oclvision.BadFileException;
+import org.oclvision.internal.UserFiles;
 
 /** The figures of one device, by the name of the cell or rival. Saved as JSON. */
 record Report(String device, int processors, Map<String, Figure> figures) {
+  private static final int MAX_BYTES = 4 << 20;
+
   Report(String device) {
     this(device, Runtime.getRuntime().availableProcessors(), new LinkedHashMap<>());
   }
 
   static Report read(Path file) {
     try {
-      Report report = new Gson().fromJson(Files.readString(file), Report.class);
-      if (report == null || report.device == null || report.figures == null) {
-        throw new BadFileException(file, "it is no report of these benchmarks");
+      Report report = new Gson().fromJson(UserFiles.readText(file, MAX_BYTES), Report.class);
+      if (report == null
+          || report.device == null
+          || report.figures == null
+          || report.figures.containsValue(null)) {
+        throw new BadFileException(file, "it is no report: the device or a figure is missing");
       }
       return report;
-    } catch (IOException e) {
-      throw new BadFileException(file, e);
-    } catch (JsonParseException e) {
-      throw new BadFileException(file, "it is no report of these benchmarks", e);
+    } catch (JsonParseException | NumberFormatException e) {
+      String cause = String.valueOf(e.getMessage()).lines().findFirst().orElse("");
+      throw new BadFileException(file, "it is no report of these benchmarks: " + cause, e);
     }
   }
 

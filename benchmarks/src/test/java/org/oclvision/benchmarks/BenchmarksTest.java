@@ -1,13 +1,16 @@
 package org.oclvision.benchmarks;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.oclvision.PixelFormat.BGR8;
 import static org.oclvision.benchmarks.Scenes.TINY;
 
+import java.io.IOException;
 import java.io.PrintWriter;
 import java.io.StringWriter;
 import java.lang.reflect.Method;
 import java.lang.reflect.Modifier;
+import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
@@ -99,6 +102,21 @@ public class BenchmarksTest {
     run(2, "(");
     run(2, "--resume");
     run(1, "--merge", Scenes.temporary("empty.json"));
+  }
+
+  @Test
+  public void readsAReportAsAnEditorSavesItAndRefusesOtherFiles() throws IOException {
+    Path file = Scenes.temporary("edited.json");
+    String report = "{\"device\": \"é\",\r\n\t\"figures\": {\"a\": %s}}";
+    Files.writeString(file, report.formatted("{\"ms\": 25e-1}"), StandardCharsets.UTF_16);
+    assertThat(Report.read(file).device()).isEqualTo("é");
+    assertThat(Report.read(file).ms("a")).contains(2.5);
+    Files.writeString(file, report.formatted("null"));
+    assertThatThrownBy(() -> Report.read(file)).hasMessageContaining("no report");
+    Files.writeString(file, report.formatted("{\"ms\": \"N/A\"}"));
+    assertThatThrownBy(() -> Report.read(file)).hasMessageContainingAll("no report", "N/A");
+    Files.write(file, new byte[5 << 20]);
+    assertThatThrownBy(() -> Report.read(file)).hasMessageContaining("limit of 4 MiB");
   }
 
   @Test
