@@ -34,6 +34,7 @@ public class SavedTuningTest {
       assertThat(valueWith(plain.toBuilder().schedule(Schedule.CPU))).isNotEqualTo(3);
       assertThat(valueWith(plain.toBuilder().withoutSavedTuning())).isEqualTo(builtIn);
       assertThat(valueWith(plain.toBuilder().withoutCompiler())).isEqualTo(builtIn);
+      assertThat(plain.toBuilder().binary(file).build().usesSavedTuning()).isFalse();
 
       byte[] bytes = Files.readAllBytes(file);
       bytes[bytes.length - 5] ^= 4;

@@ -8,6 +8,7 @@ import java.nio.file.Path;
 import java.util.Map;
 import java.util.Optional;
 import java.util.TreeMap;
+import java.util.stream.Stream;
 import org.oclvision.BadFileException;
 import org.oclvision.ComputeDevice;
 import org.oclvision.Schedule;
@@ -15,7 +16,7 @@ import org.oclvision.Schedule;
 /** What a search found best for one device and driver. It lies beside the cached programs. */
 record SavedTuning(Schedule schedule, Map<String, Integer> values) {
   private static final SealedFile FORMAT = new SealedFile("OCLVTUNE", 1);
-  private static final int MAX_BYTES = 1 << 16;
+  private static final int MAX_BYTES = 1 << 20;
 
   /** A damaged file only costs speed. */
   static Optional<SavedTuning> find(Path folder, ComputeDevice device) {
@@ -24,11 +25,18 @@ record SavedTuning(Schedule schedule, Map<String, Integer> values) {
       return Optional.empty();
     }
     try {
-      return Optional.of(FORMAT.open(file, UserFiles.read(file, MAX_BYTES), SavedTuning::read));
+      return Optional.of(parse(file, UserFiles.read(file, MAX_BYTES)));
     } catch (BadFileException e) {
       Session.LOG.log(Level.WARNING, "ignoring the saved tuning: {0}", e.getMessage());
       return Optional.empty();
     }
+  }
+
+  static SavedTuning parse(Path file, byte[] bytes) {
+    if (!FORMAT.marks(bytes)) {
+      throw new BadFileException(file, "it is no saved tuning");
+    }
+    return FORMAT.open(file, bytes, SavedTuning::read);
   }
 
   Path write(Path folder, ComputeDevice device) {
@@ -52,7 +60,12 @@ record SavedTuning(Schedule schedule, Map<String, Integer> values) {
   }
 
   private static SavedTuning read(DataInputStream in) throws IOException {
-    Schedule schedule = Schedule.valueOf(in.readUTF());
+    String name = in.readUTF();
+    Schedule schedule =
+        Stream.of(Schedule.values())
+            .filter(it -> it.name().equals(name))
+            .findFirst()
+            .orElseThrow(() -> new IOException("an unknown schedule"));
     Map<String, Integer> values = new TreeMap<>();
     for (int left = in.readInt(); left > 0; left--) {
       values.put(in.readUTF(), in.readInt());

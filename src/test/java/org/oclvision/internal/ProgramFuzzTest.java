@@ -1,14 +1,19 @@
 package org.oclvision.internal;
 
+import static java.nio.charset.StandardCharsets.US_ASCII;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatExceptionOfType;
 
 import java.nio.ByteBuffer;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
 import java.util.zip.CRC32C;
+import org.oclvision.BadFileException;
+import org.oclvision.Schedule;
 import org.oclvision.internal.launch.Parameter;
 import org.oclvision.testing.Fuzzer;
 import org.oclvision.testing.TempFolder;
@@ -24,6 +29,7 @@ public class ProgramFuzzTest {
   public static void fuzzerTestOneInput(byte[] data) {
     Fuzzer.readsOrRefuses(() -> read(data));
     Fuzzer.readsOrRefuses(() -> read(sealed(data)));
+    Fuzzer.readsOrRefuses(() -> SavedTuning.parse(FILE, sealed(data)));
   }
 
   private static void read(byte[] bytes) {
@@ -47,6 +53,10 @@ public class ProgramFuzzTest {
     return new ProgramFile("a device", "-w", Map.of("add", parameters), new byte[] {1, 2, 3});
   }
 
+  private static byte[] tuning(String schedule) {
+    return ("OCLVTUNE\0\0\0\1\0\3" + schedule + "\0\0\0\1\0\1a\0\0\0\7").getBytes(US_ASCII);
+  }
+
   private static byte[] unsealed(Path file) throws Exception {
     return Arrays.copyOf(Files.readAllBytes(file), (int) Files.size(file) - Integer.BYTES);
   }
@@ -59,10 +69,20 @@ public class ProgramFuzzTest {
       String hash = "0123456789ab";
       program(PARAMETERS).write(single);
       ProgramBundle.write(bundle, Map.of(new ProgramStamp("hog", hash, hash, hash), program("")));
-      List<byte[]> seeds = List.of(unsealed(single), unsealed(bundle));
+      List<byte[]> seeds = new ArrayList<>(List.of(unsealed(single), unsealed(bundle)));
       seeds.forEach(seed -> read(sealed(seed)));
+      seeds.add(tuning("GPU"));
       Fuzzer.run(ProgramFuzzTest.class, seeds, 20_000);
     }
+  }
+
+  @Test
+  public void aTuningForAnUnknownScheduleIsRefusedThoughTheChecksumIsRight() {
+    assertThat(SavedTuning.parse(FILE, sealed(tuning("GPU"))))
+        .isEqualTo(new SavedTuning(Schedule.GPU, Map.of("a", 7)));
+    assertThatExceptionOfType(BadFileException.class)
+        .isThrownBy(() -> SavedTuning.parse(FILE, sealed(tuning("DSP"))))
+        .withMessageContaining("malformed");
   }
 
   @Test
