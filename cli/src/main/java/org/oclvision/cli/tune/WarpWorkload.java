@@ -33,8 +33,7 @@ final class WarpWorkload implements Workload {
   @Override
   public List<Knob> knobs(Schedule schedule) {
     if (schedule == Schedule.CPU) {
-      return List.of(
-          Knob.of("warp.PATCH_STEPS", 4, 8, 16), Knob.of("warp.PATCH_ROWS", 32, 64));
+      return List.of(Knob.of("warp.PATCH_STEPS", 4, 8, 16), Knob.of("warp.PATCH_ROWS", 32, 64));
     }
     return List.of(
         Knob.of("warp.SMALL_PIXEL_BYTES", 0, 6),
