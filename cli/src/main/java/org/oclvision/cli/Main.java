@@ -48,11 +48,15 @@ public final class Main {
     System.exit(run(Terminal.system(), arguments));
   }
 
-  static CommandLine parser() {
+  /** Reading every command's annotations is slow, so a command that is named comes alone. */
+  static CommandLine parser(String... arguments) {
     CommandLine parser = new CommandLine(new Main());
     String version = Main.class.getPackage().getImplementationVersion();
     parser.getCommandSpec().version("oclvision " + Objects.requireNonNullElse(version, "(dev)"));
-    commands().forEach(parser::addSubcommand);
+    List<Command> all = commands();
+    List<Command> named =
+        all.stream().filter(it -> arguments.length > 0 && nameOf(it).equals(arguments[0])).toList();
+    (named.isEmpty() ? all : named).forEach(parser::addSubcommand);
     return parser
         .registerConverter(Size.class, Size::parse)
         .setCaseInsensitiveEnumValuesAllowed(true)
@@ -61,9 +65,13 @@ public final class Main {
         .setExpandAtFiles(false);
   }
 
+  private static String nameOf(Command command) {
+    return command.getClass().getAnnotation(CommandLine.Command.class).name();
+  }
+
   /** Returns 0 on success, 1 if anything failed and 2 for wrong usage. */
   public static int run(Terminal terminal, String... arguments) {
-    return parser()
+    return parser(arguments)
         .setOut(terminal.out())
         .setErr(terminal.err())
         .setParameterExceptionHandler((problem, given) -> wrongUsage(terminal, problem))
