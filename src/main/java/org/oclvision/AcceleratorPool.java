@@ -124,7 +124,7 @@ public final class AcceleratorPool<F> implements AutoCloseable {
 
   /**
    * A device is dropped only when it fails its self-test, or another does the frame that it could
-   * not. So a frame that fails everywhere costs no device.
+   * not and is itself still in use. So frames alone never cost the last device.
    */
   private <R> R runAnywhere(Function<? super F, ? extends R> work) {
     Map<Member<F>, RuntimeException> refusals = new LinkedHashMap<>();
@@ -132,7 +132,8 @@ public final class AcceleratorPool<F> implements AutoCloseable {
       Session session = Internals.session(turn.member.accelerator);
       try {
         R result = turn.run(work);
-        refusals.forEach(this::dropUnlessFull);
+        Member<F> better = turn.member;
+        refusals.forEach((member, cause) -> dropUnlessFull(member, cause, better));
         return result;
       } catch (RuntimeException e) {
         if (!turn.isToBlame(e)) {
@@ -140,7 +141,7 @@ public final class AcceleratorPool<F> implements AutoCloseable {
         }
         refusals.put(turn.member, e);
         if (!(e instanceof OutOfDeviceMemoryException) && !session.passesSelfTest()) {
-          dropUnlessFull(turn.member, e);
+          dropUnlessFull(turn.member, e, null);
         }
       }
     }
@@ -159,14 +160,15 @@ public final class AcceleratorPool<F> implements AutoCloseable {
   }
 
   /** A device that is too small for one frame may suit the next. */
-  private void dropUnlessFull(Member<F> member, RuntimeException cause) {
+  private void dropUnlessFull(
+      Member<F> member, RuntimeException cause, @Nullable Member<F> better) {
     if (cause instanceof OutOfDeviceMemoryException) {
       return;
     }
     DeviceFailure failure = new DeviceFailure(member.accelerator.device(), cause);
     List<Consumer<DeviceFailure>> toTell;
     synchronized (this) {
-      if (!working.remove(member)) {
+      if ((better != null && !working.contains(better)) || !working.remove(member)) {
         return;
       }
       report(failure);

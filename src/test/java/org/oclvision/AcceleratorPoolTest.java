@@ -9,6 +9,7 @@ import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.concurrent.Phaser;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.stream.IntStream;
 import org.oclvision.testing.FpgaEmulator;
@@ -71,6 +72,29 @@ public class AcceleratorPoolTest {
               });
       assertThat(frame.join()).isEqualTo(IMAGE.toByteArray());
       assertThat(pool.accelerators()).hasSize(2);
+    }
+  }
+
+  @Test(timeOut = 60_000)
+  public void devicesThatDoEachOthersFramesAreNotBothDropped() {
+    try (AcceleratorPool<Station> pool = twice()) {
+      Phaser together = new Phaser(2);
+      List<CompletableFuture<Accelerator>> frames = new ArrayList<>();
+      for (int frame = 0; frame < 2; frame++) {
+        AtomicInteger tries = new AtomicInteger();
+        frames.add(
+            pool.submit(
+                station -> {
+                  together.arriveAndAwaitAdvance();
+                  if (tries.incrementAndGet() == 1) {
+                    throw new OclVisionException("a passing fault");
+                  }
+                  return station.accelerator;
+                }));
+      }
+      assertThat(frames).map(CompletableFuture::join).doesNotHaveDuplicates();
+      assertThat(pool.accelerators()).hasSize(1);
+      assertThat(pool.submit(station -> station.shifted(0)).join()).isEqualTo(IMAGE.toByteArray());
     }
   }
 
