@@ -24,6 +24,9 @@ import org.oclvision.PixelImage;
  * kernels and its work on the host all overlap those of its neighbours.
  */
 public final class FrameQueue implements AutoCloseable {
+  /** Guards every queue's {@link #callbackWaitsFor}. */
+  private static final Object WAITS = new Object();
+
   private final String owner;
   private final int capacity;
   private final ThreadPoolExecutor workers;
@@ -33,6 +36,7 @@ public final class FrameQueue implements AutoCloseable {
   private long delivered;
   private boolean delivering;
   private boolean closed;
+  private @Nullable FrameQueue callbackWaitsFor;
 
   /** {@code owner} is what a use after close is told is closed. */
   public FrameQueue(String owner, int capacity) {
@@ -57,13 +61,14 @@ public final class FrameQueue implements AutoCloseable {
   public <R> CompletableFuture<R> submit(
       Footprint footprint, Supplier<? extends R> work, Consumer<R> discard) {
     Frame<R> frame = new Frame<>(footprint, Objects.requireNonNull(work, "work"), discard);
-    Worker own = ownWorker();
-    if (own != null && !own.inCallback) {
+    if (Thread.currentThread() instanceof Worker worker && worker.inCallback) {
+      worker.queue().admitFromCallback(frame, this);
+    } else if (ownWorker() != null) {
       // A frame that waited for a later one would wait for ever.
       frame.compute();
       frame.deliver();
     } else {
-      admit(frame, own == null);
+      admit(frame, true);
     }
     return frame.result;
   }
@@ -108,7 +113,27 @@ public final class FrameQueue implements AutoCloseable {
     drain();
   }
 
-  /** A callback may not wait for room, because only its return makes any. */
+  /**
+   * Only a callback's return makes room in its queue. So it may wait for room neither there, nor in
+   * a queue whose callback is waiting for this one.
+   */
+  private void admitFromCallback(Frame<?> frame, FrameQueue target) {
+    boolean mayWait = true;
+    synchronized (WAITS) {
+      for (FrameQueue link = target; link != null && mayWait; link = link.callbackWaitsFor) {
+        mayWait = link != this;
+      }
+      callbackWaitsFor = mayWait ? target : null;
+    }
+    try {
+      target.admit(frame, mayWait);
+    } finally {
+      synchronized (WAITS) {
+        callbackWaitsFor = null;
+      }
+    }
+  }
+
   private void admit(Frame<?> frame, boolean mayWait) {
     lock.lock();
     try {
@@ -164,7 +189,9 @@ public final class FrameQueue implements AutoCloseable {
   }
 
   private @Nullable Worker ownWorker() {
-    return Thread.currentThread() instanceof Worker worker && worker.serves(this) ? worker : null;
+    return Thread.currentThread() instanceof Worker worker && worker.queue() == this
+        ? worker
+        : null;
   }
 
   private final class Worker extends Thread {
@@ -175,8 +202,8 @@ public final class FrameQueue implements AutoCloseable {
       setDaemon(true);
     }
 
-    boolean serves(FrameQueue queue) {
-      return queue == FrameQueue.this;
+    FrameQueue queue() {
+      return FrameQueue.this;
     }
   }
 

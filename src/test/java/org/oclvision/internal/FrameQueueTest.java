@@ -108,6 +108,23 @@ public class FrameQueueTest {
     assertThat(chains).map(CompletableFuture::join).containsOnly("open!");
   }
 
+  public void callbacksMaySubmitToEachOthersFullQueues() {
+    FrameQueue other = new FrameQueue("other queue", CAPACITY);
+    List<CompletableFuture<String>> chains = new ArrayList<>();
+    for (int i = 0; i < CAPACITY; i++) {
+      chains.add(
+          submit(gate::join)
+              .thenCompose(text -> other.submit(Footprint.UNKNOWN, () -> text + "!")));
+      chains.add(
+          other
+              .submit(Footprint.UNKNOWN, gate::join)
+              .thenCompose(text -> submit(() -> text + "!")));
+    }
+    gate.complete("open");
+    assertThat(chains).map(CompletableFuture::join).containsOnly("open!");
+    other.close();
+  }
+
   public void aFrameMayWaitForAFrameOfItsOwn() {
     assertThat(submit(() -> submit(() -> 7).join()).join()).isEqualTo(7);
   }
