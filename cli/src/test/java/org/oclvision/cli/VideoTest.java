@@ -40,13 +40,7 @@ public class VideoTest extends FolderTest {
 
   @Test
   void detectsAndDrawsEachFrame() throws IOException {
-    Path written = folder.resolve("clip.avi");
-    int mjpeg = VideoWriter.fourcc((byte) 'M', (byte) 'J', (byte) 'P', (byte) 'G');
-    try (VideoWriter writer =
-        new VideoWriter(written.toString(), CAP_OPENCV_MJPEG, mjpeg, 25, new Size(240, 256))) {
-      IntStream.range(0, 3).forEach(frame -> writer.write(Mats.copyOf(personIfEven(frame))));
-    }
-    Path clip = Files.move(written, folder.resolve("12:30.avi"));
+    Path clip = Files.move(writeAvi(), folder.resolve("12:30.avi"));
     Run run = Run.of("detect", clip, "--draw", folder.resolve("out"), "--draw-frames").expect(0);
 
     assertThat(run.jsonLines())
@@ -164,6 +158,28 @@ public class VideoTest extends FolderTest {
     Run run = Run.of("detect", clip, clip("slow.mkv", 0)).expect(1);
     assertThat(framesOf(run)).containsExactly(0, 1, 2, 3, 4, 6, 7, 8, 9, 10, 11, 0, 1, 2, 3);
     assertThat(run.err()).contains("up to frame 11 at 0:00:00.440, with gaps from frame 5 on");
+
+    Run toTheGap = Run.of("detect", clip, "--frame-last", 5).expect(1);
+    assertThat(framesOf(toTheGap)).containsExactly(0, 1, 2, 3, 4);
+    assertThat(toTheGap.err()).contains("with gaps from frame 5 on");
+    Run.of("detect", clip, "--frame-last", 4).expect(0);
+  }
+
+  @Test
+  void reportsLossesThatFfmpegPassesOver() throws IOException {
+    Path mkv = TestVideos.write(folder.resolve("a.mkv"), this::personIfEven, 0, 40, 80, 120);
+    Files.write(mkv, Arrays.copyOf(Files.readAllBytes(mkv), (int) Files.size(mkv) - 200));
+    Path y4m = folder.resolve("a.y4m");
+    Files.writeString(y4m, "YUV4MPEG2 W16 H16 F25:1\nFRAME\n" + "x".repeat(384) + "FRAME\nxx");
+    Path avi = writeAvi();
+    String text = Files.readString(avi, ISO_8859_1);
+    int second = text.indexOf("00dc", text.indexOf("00dc", text.indexOf("movi")) + 1);
+    Files.write(avi, ByteBuffer.wrap(text.getBytes(ISO_8859_1)).putLong(second, 0).array());
+
+    assertThat(Run.of("detect", mkv, y4m, avi).expect(1).err())
+        .containsPattern("a.mkv: .* 3 of its frames .*the rest is missing")
+        .containsPattern("a.y4m: .* 1 of its frames .*the rest is missing")
+        .containsPattern("clip.avi: .* 2 of its frames .*its index lists 1 more");
   }
 
   @Test
@@ -298,6 +314,16 @@ public class VideoTest extends FolderTest {
 
   private static List<Integer> framesOf(Run run) {
     return run.jsonLines().stream().map(line -> line.get("frame").getAsInt()).toList();
+  }
+
+  private Path writeAvi() {
+    Path written = folder.resolve("clip.avi");
+    int mjpeg = VideoWriter.fourcc((byte) 'M', (byte) 'J', (byte) 'P', (byte) 'G');
+    try (VideoWriter writer =
+        new VideoWriter(written.toString(), CAP_OPENCV_MJPEG, mjpeg, 25, new Size(240, 256))) {
+      IntStream.range(0, 3).forEach(frame -> writer.write(Mats.copyOf(personIfEven(frame))));
+    }
+    return written;
   }
 
   private HostImage personIfEven(int frame) {

@@ -178,6 +178,7 @@ final class ReadAhead<T> implements AutoCloseable {
           }
         }
       }
+      decoder.requireWholeUpTo(range.last());
     }
   }
 

@@ -15,6 +15,7 @@ import java.util.stream.Stream;
 import org.bytedeco.ffmpeg.avcodec.AVCodec;
 import org.bytedeco.ffmpeg.avcodec.AVPacket;
 import org.bytedeco.ffmpeg.avformat.AVFormatContext;
+import org.bytedeco.ffmpeg.avformat.AVIOContext;
 import org.bytedeco.ffmpeg.avformat.AVInputFormat;
 import org.bytedeco.ffmpeg.avformat.AVStream;
 import org.bytedeco.ffmpeg.avutil.AVDictionary;
@@ -33,6 +34,9 @@ import org.oclvision.cli.video.Clip.Ratio;
 /** The packets of a file's or a camera's main video stream. For one thread. */
 final class Container implements AutoCloseable {
   private static final long RETRY_NANOS = 1_000_000;
+  private static final int EBML_HEADER = 0x1A45DFA3;
+  private static final int EBML_SEGMENT = 0x18538067;
+  private static final int SEEK_SET = 0;
 
   private final Path label;
   private final boolean live;
@@ -40,6 +44,8 @@ final class Container implements AutoCloseable {
   private final AVCodec codec = new AVCodec(null);
   private int streamIndex;
   private double lastSecond;
+  private long packets;
+  private long endOfLastPacket;
   private int endStatus;
 
   private Container(Path label, boolean live) {
@@ -159,6 +165,8 @@ final class Container implements AutoCloseable {
       }
       // An empty packet would tell the decoder that the video has ended.
       if (packet.stream_index() == streamIndex && packet.size() > 0) {
+        packets++;
+        endOfLastPacket = packet.pos() + packet.size();
         return true;
       }
       avcodec.av_packet_unref(packet);
@@ -170,21 +178,62 @@ final class Container implements AutoCloseable {
     if (endStatus != AVERROR_EOF) {
       return Optional.of(Ffmpeg.describe(endStatus));
     }
-    return !live && isCutBetweenFrames() ? Optional.of("the rest is missing") : Optional.empty();
+    if (live) {
+      return Optional.empty();
+    }
+    if (isCutBetweenFrames()) {
+      return Optional.of("the rest is missing");
+    }
+    // FFmpeg passes over a damaged stretch of an AVI, whose index lists every frame.
+    long lost = avformat.avformat_index_get_entries_count(stream()) - packets;
+    return isFormat("avi") && lost > 0
+        ? Optional.of("its index lists " + lost + " more")
+        : Optional.empty();
   }
 
   /** FFmpeg reports such a file as a whole one. */
   private boolean isCutBetweenFrames() {
-    if (context.iformat().name().getString().startsWith("matroska")) {
+    long bytes = avformat.avio_size(context.pb());
+    if (isFormat("yuv4mpegpipe")) {
+      return packets > 0 && endOfLastPacket < bytes;
+    }
+    if (isFormat("matroska")) {
+      if (bytes > 0 && bytes < statedMatroskaBytes()) {
+        return true;
+      }
       // Its index comes last, and is lost; its duration comes first.
       return context.duration_estimation_method() == avformat.AVFMT_DURATION_FROM_STREAM
           && lastSecond + 1 < (double) context.duration() / avutil.AV_TIME_BASE;
     }
     int entries = avformat.avformat_index_get_entries_count(stream());
-    long bytes = avformat.avio_size(context.pb());
     return entries > 0
         && bytes > 0
         && avformat.avformat_index_get_entry(stream(), entries - 1).pos() >= bytes;
+  }
+
+  /** The file is a header and a segment, each with an ID and a size. Negative if it is unknown. */
+  private long statedMatroskaBytes() {
+    AVIOContext file = context.pb();
+    long end = 0;
+    for (int id : new int[] {EBML_HEADER, EBML_SEGMENT}) {
+      if (avformat.avio_seek(file, end, SEEK_SET) < 0 || avformat.avio_rb32(file) != id) {
+        return -1;
+      }
+      // The size's leading zeros count its further bytes. All ones stand for an unknown size.
+      long word = avformat.avio_rb64(file);
+      int sizeBytes = Math.min(Long.BYTES, Long.numberOfLeadingZeros(word) + 1);
+      long unknown = (1L << (7 * sizeBytes)) - 1;
+      long size = (word >>> (Byte.SIZE * (Long.BYTES - sizeBytes))) & unknown;
+      if (size == unknown) {
+        return -1;
+      }
+      end += Integer.BYTES + sizeBytes + size;
+    }
+    return end;
+  }
+
+  private boolean isFormat(String name) {
+    return (context.iformat().name().getString() + ",").startsWith(name + ",");
   }
 
   private static Ratio firstPositive(Ratio otherwise, AVRational... candidates) {

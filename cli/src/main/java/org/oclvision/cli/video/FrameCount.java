@@ -66,6 +66,10 @@ final class FrameCount {
     return Optional.of(text + earlyEnd.map(reason -> " (" + reason + ")").orElse(""));
   }
 
+  boolean hasDamageUpTo(long frame) {
+    return firstDamaged >= 0 && firstDamaged <= frame;
+  }
+
   private void damageAt(long frame) {
     firstDamaged = firstDamaged < 0 ? frame : firstDamaged;
   }

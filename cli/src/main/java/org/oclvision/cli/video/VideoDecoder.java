@@ -81,14 +81,25 @@ public final class VideoDecoder implements AutoCloseable {
       } else if (status == AVERROR_EAGAIN() && !draining) {
         sendPacket();
       } else if (status == AVERROR_EAGAIN() || status == AVERROR_EOF) {
-        Optional<String> damage = count.damage(container.earlyEnd());
-        if (damage.isPresent()) {
-          throw new BadFileException(container.label(), damage.get());
-        }
+        reportDamage(container.earlyEnd());
         return null;
       } else {
         count.failure();
       }
+    }
+  }
+
+  /** For a reader that stops at this frame: throws what {@link #next} would have at the end. */
+  public void requireWholeUpTo(long lastFrame) {
+    if (count.hasDamageUpTo(lastFrame)) {
+      reportDamage(Optional.empty());
+    }
+  }
+
+  private void reportDamage(Optional<String> earlyEnd) {
+    Optional<String> damage = count.damage(earlyEnd);
+    if (damage.isPresent()) {
+      throw new BadFileException(container.label(), damage.get());
     }
   }
 
