@@ -64,6 +64,20 @@ public class PoseTest extends FolderTest {
   }
 
   @Test
+  void keepsACamerasEarlierFiles() throws IOException {
+    Path out = Files.createDirectory(folder.resolve("out"));
+    Path earlier = Files.writeString(out.resolve("camera_000000000000_keypoints.json"), "earlier");
+    String camera = "color=s=" + WIDTH + "x" + HEIGHT + ":d=0.04,format=rgb24";
+    Run run = pose("--camera-driver=lavfi", "--camera", camera, "--write_json", out);
+    if (run.err().contains("library did not load")) {
+      throw SharedData.missing("FFmpeg's device library does not load; see docs/command-line.md");
+    }
+    assertThat(run.expect(0).err()).contains("start with camera-2");
+    assertThat(earlier).hasContent("earlier");
+    assertThat(out.resolve("camera-2_000000000000_keypoints.json")).content().contains("people");
+  }
+
+  @Test
   void takesOpenPosesCommandLineAndWritesItsFiles() throws IOException {
     Run.of(
             "pose",

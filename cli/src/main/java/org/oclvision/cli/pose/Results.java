@@ -6,6 +6,8 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Set;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import org.oclvision.HostImage;
@@ -15,6 +17,7 @@ import org.oclvision.cli.support.Inputs;
 import org.oclvision.cli.support.Json;
 import org.oclvision.cli.support.OutputFiles;
 import org.oclvision.cli.support.Terminal;
+import org.oclvision.cli.video.Camera;
 import org.oclvision.opencv.ImageFiles;
 import org.oclvision.pose.Keypoint;
 import org.oclvision.pose.Person;
@@ -27,6 +30,7 @@ final class Results {
   private final OutputFiles names;
   private final KeypointScale scale;
   private final CocoResults coco;
+  private final String cameraStem;
   private boolean anyFrame;
 
   private record Line(String file, long frame, List<Skeleton> people) {}
@@ -44,9 +48,14 @@ final class Results {
       ImageFiles.requireWritable(
           wanted.renderFolder.resolve("NAME" + renderEnding()), PixelFormat.BGR8);
     }
-    Stream.of(wanted.jsonFolder, wanted.renderFolder)
-        .filter(Objects::nonNull)
-        .forEach(OutputFiles::createFolder);
+    List<Path> folders =
+        Stream.of(wanted.jsonFolder, wanted.renderFolder).filter(Objects::nonNull).toList();
+    folders.forEach(OutputFiles::createFolder);
+    String usual = Inputs.stem(Camera.LABEL);
+    cameraStem = inputs.contains(Camera.LABEL) ? unusedStem(usual, folders) : usual;
+    if (!cameraStem.equals(usual)) {
+      terminal.note("The camera's files start with " + cameraStem + ", to keep earlier ones");
+    }
     if (wanted.cocoFile != null) {
       names.claim(wanted.cocoFile);
       if (!coco.takesIdsFromNames()) {
@@ -88,7 +97,7 @@ final class Results {
   }
 
   private Path claim(Path folder, Frame frame, String ending) {
-    String stem = Inputs.stem(frame.file());
+    String stem = frame.file().equals(Camera.LABEL) ? cameraStem : Inputs.stem(frame.file());
     if (frame.isVideo()) {
       stem += String.format(Locale.ROOT, "_%012d", frame.index());
     }
@@ -98,6 +107,20 @@ final class Results {
       terminal.note(frame.label() + " goes to " + given + ", because " + usual + " is taken");
     }
     return given;
+  }
+
+  /** A camera's files could not be made again, so each run has its own series. */
+  private static String unusedStem(String usual, List<Path> folders) {
+    Set<String> taken =
+        folders.stream()
+            .flatMap(folder -> Stream.ofNullable(folder.toFile().list()).flatMap(Stream::of))
+            .map(name -> name.split("_", 2)[0])
+            .collect(Collectors.toSet());
+    String stem = usual;
+    for (int copy = 2; taken.contains(stem); copy++) {
+      stem = usual + "-" + copy;
+    }
+    return stem;
   }
 
   private static Skeleton skeletonOf(Person person) {
