@@ -183,6 +183,15 @@ public class VideoTest extends FolderTest {
   }
 
   @Test
+  void readsAStreamWithoutAContainer() throws IOException {
+    Path photo = folder.resolve("frame.jpg");
+    ImageFiles.write(photo, personIfEven(0));
+    Path clip = folder.resolve("clip.mjpeg");
+    Files.writeString(clip, Files.readString(photo, ISO_8859_1).repeat(3), ISO_8859_1);
+    assertThat(framesOf(Run.of("detect", clip).expect(0))).containsExactly(0, 1, 2);
+  }
+
+  @Test
   void namesWhatIsNoVideo() throws IOException {
     Files.writeString(folder.resolve("text.mp4"), "not a video");
     Files.createFile(folder.resolve("empty.mp4"));

@@ -19,7 +19,9 @@ public final class Inputs {
           "jpg jpeg jpe jfif png tif tiff bmp webp gif jp2 pbm pgm ppm pnm pam pfm hdr heic heif avif"
               .split(" "));
   private static final Set<String> VIDEO_EXTENSIONS =
-      Set.of("mp4 m4v mov avi mkv webm mpg mpeg ts mts m2ts wmv flv ogv 3gp y4m".split(" "));
+      Set.of(
+          "mp4 m4v mov avi mkv webm mpg mpeg ts mts m2ts wmv flv ogv 3gp y4m h264 h265 hevc mjpeg mxf vob"
+              .split(" "));
 
   private Inputs() {}
 
