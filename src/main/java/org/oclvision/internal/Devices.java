@@ -31,7 +31,7 @@ public final class Devices {
     // Only the first failure says why; later ones are a bare NoClassDefFoundError.
     if (loadFailure == null) {
       try {
-        Uninterrupted.load(Native.class);
+        NativeLibrary.load();
         return Native.deviceCount();
       } catch (LinkageError e) {
         loadFailure = e + (e.getCause() == null ? "" : ", from " + e.getCause());
