@@ -36,6 +36,9 @@
     <finalName>oclvision-benchmarks</finalName>
     <resources>
       <resource>
+        <directory>src/main/resources</directory>
+      </resource>
+      <resource>
         <directory>.</directory>
         <targetPath>org/oclvision/benchmarks</targetPath>
         <includes>

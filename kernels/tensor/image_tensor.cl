@@ -1,7 +1,7 @@
 // Image tensors: a work-item makes or takes a span of texels of one block of channels.
+#include "common/tensor.h"
 #include "tensor/arithmetic.h"
 #include "tensor/indexing.h"
-#include "tensor/tensor.h"
 
 // Plain floats in NCHW or NHWC order. Consecutive work-items take a run of spans of one block of
 // channels, then the same run of the next block. A run is a whole plane for NCHW; for NHWC it is

@@ -20,7 +20,7 @@ public final class KernelSources {
   private static final Pattern END_OF_SKIPPED_TEXT =
       Pattern.compile("\\s*(\\*/|#\\s*(else|endif))\\s*(//.*)?");
   private static final Map<String, String> PUBLIC_HEADERS =
-      Map.of("image.h", "common/image.h", "tensor.h", "tensor/tensor.h");
+      Map.of("image.h", "common/image.h", "tensor.h", "common/tensor.h");
 
   private KernelSources() {}
 

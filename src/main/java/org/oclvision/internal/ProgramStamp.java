@@ -39,9 +39,8 @@ record ProgramStamp(String program, String version, String purpose, String build
     return String.join("_", "oclvision", program, version, purpose, build);
   }
 
-  /** It is never launched. Its one store keeps a compiler from dropping it. */
   String kernel() {
-    return "kernel void " + kernelName() + "(global int* restrict unused) { *unused = 0; }\n";
+    return KernelSources.read("common/stamp.cl").replace("STAMP", kernelName());
   }
 
   private static String hash(String text) {

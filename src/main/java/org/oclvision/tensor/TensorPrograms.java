@@ -31,7 +31,7 @@ final class TensorPrograms {
     return kernels(call, true, Map.of());
   }
 
-  /** {@code storage} has the defines of kernels/tensor/tensor.h. */
+  /** {@code storage} has the defines of kernels/common/tensor.h. */
   TensorKernels texels(Call call, Map<String, Integer> storage) {
     return kernels(call, false, storage);
   }

@@ -42,7 +42,7 @@ public record TensorShape(int batch, int channels, int height, int width) {
     return height * width;
   }
 
-  /** As kernels/tensor/tensor.h has it. */
+  /** As kernels/common/tensor.h has it. */
   int[] toWords() {
     return new int[] {batch, channels, height, width};
   }

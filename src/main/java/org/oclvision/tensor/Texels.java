@@ -57,7 +57,7 @@ final class Texels {
     return image;
   }
 
-  /** Those of kernels/tensor/tensor.h. */
+  /** Those of kernels/common/tensor.h. */
   Map<String, Integer> defines() {
     return Map.of("TENSOR_IMAGE", image ? 1 : 0, "TENSOR_HALF", half ? 1 : 0);
   }

@@ -34,6 +34,7 @@ import org.oclvision.ComputeProgram;
 import org.oclvision.HostImage;
 import org.oclvision.PixelImage;
 import org.oclvision.cli.bench.OpenCvDevice;
+import org.oclvision.cli.support.KernelFiles;
 import org.oclvision.cli.support.Size;
 import org.oclvision.opencv.Drawing;
 import org.oclvision.opencv.ImageFiles;
@@ -42,8 +43,7 @@ import org.oclvision.tensor.PlanarTensor;
 
 /** Transfers, image files, drawing and set-up. */
 final class RuntimeCells {
-  private static final String KERNEL =
-      "kernel void twice(global float* x) { x[get_global_id(0)] *= 2; }";
+  private static final String KERNEL = KernelFiles.read(RuntimeCells.class, "twice.cl");
 
   private RuntimeCells() {}
 
