@@ -46,7 +46,7 @@ run_classes() { xargs -r -L 1 -P "$1" bash -c 'run_share "$@"' -; }
 # The fuzzers and the checks of the docs and the module need a JDK, and Oclgrind is no GPU.
 test_classes() {
   grep -rlE '@Test\b' {.,cli}/src/test/java | sed 's#.*/test/java/##; s#\.java$##; s#/#.#g' |
-    grep -vE 'Fuzz|DocsTest|PublicNames|ModuleContents|Dependenc|Architecture|Oclgrind' | grep -E "${1-.}" | sort
+    grep -vE 'Fuzz|DocsTest|PublicNames|ModuleContents|Architecture|Oclgrind' | grep -E "${1-.}" | sort
 }
 
 # A JVM builds one program at a time, so the classes that build the most are shared out, first.

@@ -10,6 +10,7 @@ import java.nio.file.Path;
 import org.testng.annotations.Test;
 
 public class ModuleContentsTest {
+  /** Pose models have licences of their own, and servers that come and go. */
   @Test
   public void theBuildBringsNoModel() throws IOException, URISyntaxException {
     Path classes =

@@ -189,7 +189,6 @@ public class PoseEstimatorTest {
         .withMessageContainingAll("no.caffemodel", "Apache-2.0", "non-commercial", "docs/pose.md");
   }
 
-  /** Pose models have licences of their own, and servers that come and go. */
   @Test
   public void aFailedBuildNamesTheDeviceAndCarriesTheLog() {
     AcceleratorOptions impossible = AcceleratorOptions.builder().tune("pose.LANES", 3).build();
