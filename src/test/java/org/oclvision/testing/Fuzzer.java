@@ -96,6 +96,8 @@ public final class Fuzzer {
             "--reproducer_path=" + results,
             "-artifact_prefix=" + results + "/",
             "-seed=" + Integer.getInteger("oclvision.fuzz.seed", 1),
+            // -Xmx is the limit. The peak that libFuzzer would read starts at the parent's.
+            "-rss_limit_mb=0",
             "-timeout=120"));
   }
 
