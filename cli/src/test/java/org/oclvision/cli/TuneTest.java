@@ -3,6 +3,7 @@ package org.oclvision.cli;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import org.oclvision.Accelerator;
+import org.oclvision.AcceleratorOptions;
 import org.testng.annotations.AfterMethod;
 import org.testng.annotations.BeforeMethod;
 import org.testng.annotations.Test;
@@ -23,7 +24,12 @@ public class TuneTest extends FolderTest {
 
   @Test
   public void aSearchKeepsOtherFeaturesSettingsUntilAReset() {
-    Run run = Run.of("tune", "transfer", "--seconds", 0, "--tune", OF_DEPTH + "=3").expect(0);
+    try (Accelerator tuned =
+        Accelerator.open(AcceleratorOptions.builder().tune(OF_DEPTH, 3).build())) {
+      tuned.saveTuning();
+    }
+    Run.of("tune", "transfer", "--tune", OF_DEPTH + "=5").expect(2);
+    Run run = Run.of("tune", "transfer", "--seconds", 0).expect(0);
     assertThat(run.out()).startsWith("transfer: ");
     assertThat(run.err()).contains("transfer.THREADS=1}: ").doesNotContain("rejected");
     assertThat(depthRows()).isEqualTo(3);

@@ -121,6 +121,10 @@ public final class DeviceOptions {
     return schedule != null;
   }
 
+  public boolean namesTuning() {
+    return !tuning.isEmpty();
+  }
+
   public boolean namesBinaries() {
     return !binaries.isEmpty();
   }

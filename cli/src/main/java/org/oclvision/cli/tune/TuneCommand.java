@@ -76,6 +76,9 @@ public final class TuneCommand implements Command {
     if (!(seconds >= 0 && seconds <= 60)) {
       throw new UsageException("--seconds must be from 0 to 60, not " + seconds);
     }
+    if (deviceOptions.namesTuning()) {
+      throw new UsageException("tune saves only what it has checked, so it cannot take --tune");
+    }
     if (deviceOptions.namesBinaries()) {
       throw new UsageException("tune builds kernels, so it cannot take --binary");
     }
