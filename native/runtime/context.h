@@ -39,6 +39,8 @@ struct ContextState {
   std::atomic<int64_t> pinnedBytes{0};
   std::atomic<int64_t> allocations{0};
 
+  bool isCpu() const { return (device.getInfo<CL_DEVICE_TYPE>() & CL_DEVICE_TYPE_CPU) != 0; }
+
   // They last as long as this state. Never copy one on a fast path: each release is a flush.
   const Queues& queuesFor(bool timed);
 

@@ -209,7 +209,7 @@ void Job::fill(const char* stage, Memory& memory, cl_uint word, size_t bytes) {
   const std::lock_guard lock(state_->submitting);
   const cl::CommandQueue& queue = queues_.compute;
   // Intel's CPU runtime allocates as much as it fills, and kills the process if that fails.
-  const bool inPieces = (state_->device.getInfo<CL_DEVICE_TYPE>() & CL_DEVICE_TYPE_CPU) != 0;
+  const bool inPieces = state_->isCpu();
   const size_t piece = inPieces ? kFillPieceBytes : bytes;
   for (size_t first = 0; first < bytes; first += piece) {
     enqueue(stage, "clEnqueueFillBuffer", queue, {writes(memory)}, [&](auto* waits, auto* done) {

@@ -20,8 +20,7 @@ size_t padded(size_t bytes) {
 // PoCL allocates an ordinary buffer when it is first used, and kills the process if that fails.
 // Host memory, which is all that a CPU has, it allocates at once or refuses.
 cl_mem_flags ownMemoryFlags(const ContextState& state) {
-  const bool isCpu = (state.device.getInfo<CL_DEVICE_TYPE>() & CL_DEVICE_TYPE_CPU) != 0;
-  return isCpu ? CL_MEM_READ_WRITE | CL_MEM_ALLOC_HOST_PTR : CL_MEM_READ_WRITE;
+  return state.isCpu() ? CL_MEM_READ_WRITE | CL_MEM_ALLOC_HOST_PTR : CL_MEM_READ_WRITE;
 }
 
 cl::Buffer createBuffer(const ContextState& state, cl_mem_flags flags, size_t bytes, void* host) {

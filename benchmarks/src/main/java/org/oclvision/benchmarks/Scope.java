@@ -1,5 +1,6 @@
 package org.oclvision.benchmarks;
 
+import org.oclvision.cli.support.Owner;
 import java.util.ArrayDeque;
 import java.util.Deque;
 import org.oclvision.Accelerator;
@@ -7,10 +8,9 @@ import org.oclvision.ComputeDevice;
 import org.oclvision.DeviceKind;
 
 /** The device and everything else that one measurement holds, which closes newest first. */
-final class Scope implements AutoCloseable {
+final class Scope extends Owner {
   private final Accelerator shared;
   private final Accelerator gpu;
-  private final Deque<AutoCloseable> owned = new ArrayDeque<>();
 
   Scope(Accelerator shared) {
     this(shared, shared);
@@ -48,19 +48,4 @@ final class Scope implements AutoCloseable {
     };
   }
 
-  <T extends AutoCloseable> T own(T resource) {
-    owned.push(resource);
-    return resource;
-  }
-
-  @Override
-  public void close() {
-    while (!owned.isEmpty()) {
-      try {
-        owned.pop().close();
-      } catch (Exception e) {
-        throw new IllegalStateException(e);
-      }
-    }
-  }
 }

@@ -1,5 +1,6 @@
 package org.oclvision.cli.tune;
 
+import org.oclvision.cli.support.Owner;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Deque;
@@ -8,11 +9,10 @@ import org.oclvision.Accelerator;
 import org.oclvision.AcceleratorOptions;
 
 /** A workload, ready to run on an accelerator with one candidate's settings. */
-final class Contender implements AutoCloseable, Workload.Owner {
+final class Contender extends Owner {
   private static final int FEWEST_PAIRS = 5;
   private static final double HOPELESS = 2;
 
-  private final Deque<AutoCloseable> owned = new ArrayDeque<>();
   private final Accelerator accelerator;
   private final Workload.Trial trial;
 
@@ -46,23 +46,6 @@ final class Contender implements AutoCloseable, Workload.Owner {
     }
     ratios.sort(null);
     return ratios.get(ratios.size() / 2);
-  }
-
-  @Override
-  public <T extends AutoCloseable> T own(T thing) {
-    owned.push(thing);
-    return thing;
-  }
-
-  @Override
-  public void close() {
-    while (!owned.isEmpty()) {
-      try {
-        owned.pop().close();
-      } catch (Exception e) {
-        throw new IllegalStateException("closing a trial failed", e);
-      }
-    }
   }
 
   /** The first run after the other's pays for a GPU's switch of context. */

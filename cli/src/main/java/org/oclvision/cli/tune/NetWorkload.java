@@ -1,5 +1,6 @@
 package org.oclvision.cli.tune;
 
+import org.oclvision.cli.support.Owner;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;

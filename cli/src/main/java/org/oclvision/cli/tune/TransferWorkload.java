@@ -1,5 +1,6 @@
 package org.oclvision.cli.tune;
 
+import org.oclvision.cli.support.Owner;
 import java.util.List;
 import org.oclvision.Accelerator;
 import org.oclvision.DeviceImage;

@@ -1,5 +1,6 @@
 package org.oclvision.cli.tune;
 
+import org.oclvision.cli.support.Owner;
 import static org.oclvision.cli.tune.Knob.pair;
 
 import java.util.ArrayList;

@@ -1,5 +1,6 @@
 package org.oclvision.cli.tune;
 
+import org.oclvision.cli.support.Owner;
 import java.util.List;
 import java.util.function.Supplier;
 import org.oclvision.Accelerator;
@@ -31,8 +32,4 @@ interface Workload {
    */
   record Trial(Runnable timed, Supplier<float[]> result, Supplier<float[]> otherResults) {}
 
-  /** Closes things when the trial ends. */
-  interface Owner {
-    <T extends AutoCloseable> T own(T thing);
-  }
 }

@@ -1,5 +1,6 @@
 package org.oclvision.cli.tune;
 
+import org.oclvision.cli.support.Owner;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import java.util.ArrayList;
