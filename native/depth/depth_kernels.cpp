@@ -53,8 +53,7 @@ DepthKernels::Rig DepthKernels::rigOf(const float* values) {
 }
 
 Grid DepthKernels::gridOver(int columns, int rows) const {
-  return Grid::covering(tiling_.wholeRows ? 1 : columns,
-                        (rows + tiling_.rowsPerItem - 1) / tiling_.rowsPerItem,
+  return Grid::covering(tiling_.wholeRows ? 1 : columns, ceilDiv(rows, tiling_.rowsPerItem),
                         tiling_.groupColumns, tiling_.groupRows);
 }
 

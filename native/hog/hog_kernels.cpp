@@ -64,7 +64,7 @@ void HogKernels::setModel(const Context& context, const float* weights, int leng
 
 void HogKernels::pack(Job& job, const Region& image, const int* order, Memory& packed,
                       const Region& output) {
-  const int items = (image.width + packPixels_ - 1) / packPixels_;
+  const size_t items = ceilDiv(image.width, packPixels_);
   job.launch("pack", pack_, Grid::covering(items, image.height, packGroup_, 1), reads(image),
              cl_int4{{order[0], order[1], order[2], image.pixelBytes}}, writes(packed),
              writes(output));

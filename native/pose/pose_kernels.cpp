@@ -22,8 +22,6 @@ Struct parse(const int* words) {
   return parsed;
 }
 
-size_t ceilDiv(int dividend, int divisor) { return (dividend + divisor - 1) / divisor; }
-
 }  // namespace
 
 PoseInputKernel* PoseInputKernel::create(const Program& program, int pixelsPerItem, int groupSize) {

@@ -51,9 +51,7 @@ struct Grid {
 
   // At least columns x rows work-items; the kernel skips the surplus.
   static Grid covering(size_t columns, size_t rows, size_t groupColumns, size_t groupRows) {
-    const auto whole = [](size_t items, size_t group) {
-      return (items + group - 1) / group * group;
-    };
+    const auto whole = [](size_t items, size_t group) { return ceilDiv(items, group) * group; };
     return {cl::NDRange(whole(columns, groupColumns), whole(rows, groupRows)),
             cl::NDRange(groupColumns, groupRows)};
   }

@@ -13,9 +13,7 @@ struct alignas(kCacheLine) CacheLine {
   char bytes[kCacheLine];
 };
 
-size_t padded(size_t bytes) {
-  return (std::max<size_t>(bytes, 1) + kCacheLine - 1) / kCacheLine * kCacheLine;
-}
+size_t padded(size_t bytes) { return ceilDiv(std::max<size_t>(bytes, 1), kCacheLine) * kCacheLine; }
 
 // PoCL allocates an ordinary buffer when it is first used, and kills the process if that fails.
 // Host memory, which is all that a CPU has, it allocates at once or refuses.

@@ -100,6 +100,10 @@ class PinnedMemory : public Owned {
 inline int64_t addressOf(const signed char* bytes) { return reinterpret_cast<intptr_t>(bytes); }
 
 #ifndef OCLVISION_BINDINGS
+inline size_t ceilDiv(size_t dividend, size_t divisor) {
+  return (dividend + divisor - 1) / divisor;
+}
+
 // A feature's working memory, which grows to the largest size that is asked for.
 class Scratch {
  public:

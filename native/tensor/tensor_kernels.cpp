@@ -13,8 +13,6 @@ constexpr int kFloatBytes = sizeof(cl_float);
 // Eight texels are a cache line, and 32 work-items then also read 64 bytes in a row of each pixel.
 constexpr int kInterleavedRun = 8;
 
-size_t groupsOf(size_t items, size_t group) { return (items + group - 1) / group; }
-
 // Granlund and Montgomery's division by an invariant integer.
 struct Divisor {
   explicit Divisor(size_t divisor) : value(divisor) {
@@ -33,7 +31,7 @@ struct Shape {
   explicit Shape(const int* sizes)
       : batch(sizes[0]), channels(sizes[1]), height(sizes[2]), width(sizes[3]) {}
 
-  size_t blocks() const { return groupsOf(channels, 4); }
+  size_t blocks() const { return ceilDiv(channels, 4); }
   size_t rows() const { return static_cast<size_t>(batch) * height; }
   size_t plane() const { return static_cast<size_t>(height) * width; }
 
@@ -55,7 +53,7 @@ struct Floats {
         channelStep(planar ? shape.plane() : 1) {}
 
   size_t workItems(const Shape& shape) const {
-    return groupsOf(shape.rows() * spans.value, run.value) * run.value * blocks.value;
+    return ceilDiv(shape.rows() * spans.value, run.value) * run.value * blocks.value;
   }
 
   Divisor run;
@@ -92,10 +90,10 @@ TensorKernels* TensorKernels::create(const Program& program, bool planar, int gr
 }
 
 Grid TensorKernels::gridOf(size_t workItems) const {
-  return Grid::ofGroups(groupsOf(workItems, groupSize_), groupSize_);
+  return Grid::ofGroups(ceilDiv(workItems, groupSize_), groupSize_);
 }
 
-size_t TensorKernels::spansOf(size_t width) const { return groupsOf(width, span_); }
+size_t TensorKernels::spansOf(size_t width) const { return ceilDiv(width, span_); }
 
 void TensorKernels::pack(Job& job, const Region& floats, bool planar, Memory& tensor,
                          const int* shape) {
@@ -138,7 +136,7 @@ void TensorKernels::operateOnTexels(Job& job, int operation, float a, float b, M
 
 void TensorKernels::operateOnPlanes(Job& job, int operation, float a, float b, const Region& first,
                                     const Region& second, const Region& result) {
-  const size_t spans = spansOf(groupsOf(result.width, 4));
+  const size_t spans = spansOf(ceilDiv(result.width, 4));
   job.launch("element-wise", elementwise_, gridOf(spans * result.height), operation,
              cl_float2{{a, b}}, reads(first), reads(second), writes(result), Divisor(spans));
 }

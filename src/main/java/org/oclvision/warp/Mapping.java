@@ -114,13 +114,9 @@ sealed interface Mapping {
 
     @Override
     public void put(IntBuffer words) {
-      // Any multiple of a matrix is the same map, and this one is within the range of floats.
-      double largest = 0;
-      for (int column = 0; column < 3; column++) {
-        largest = Math.max(largest, Math.abs(matrix.at(2, column)));
-      }
+      Matrix withinFloats = matrix.rescaled();
       for (int i = 0; i < 9; i++) {
-        putWide(words, Math.scalb(matrix.at(i / 3, i % 3), -Math.getExponent(largest)));
+        putWide(words, withinFloats.at(i / 3, i % 3));
       }
     }
   }

@@ -65,19 +65,29 @@ final class Matrix implements Serializable {
     return values[6] == 0 && values[7] == 0;
   }
 
+  /** Any multiple of a matrix is the same map. This exact one has a bottom row of about 1. */
+  Matrix rescaled() {
+    double largest = Arrays.stream(values, 6, 9).map(Math::abs).max().orElseThrow();
+    int exponent = Math.getExponent(largest);
+    return new Matrix(Arrays.stream(values).map(value -> Math.scalb(value, -exponent)).toArray());
+  }
+
   /** Refuses a singular matrix. */
   Matrix inverse() {
+    Matrix same = rescaled();
     double[] inverse = new double[9];
     double determinant = 0;
     double terms = 0;
     for (int row = 0; row < 3; row++) {
       for (int column = 0; column < 3; column++) {
-        double falling = at((row + 1) % 3, (column + 1) % 3) * at((row + 2) % 3, (column + 2) % 3);
-        double rising = at((row + 1) % 3, (column + 2) % 3) * at((row + 2) % 3, (column + 1) % 3);
+        double falling =
+            same.at((row + 1) % 3, (column + 1) % 3) * same.at((row + 2) % 3, (column + 2) % 3);
+        double rising =
+            same.at((row + 1) % 3, (column + 2) % 3) * same.at((row + 2) % 3, (column + 1) % 3);
         inverse[3 * column + row] = falling - rising;
         if (row == 2) {
-          determinant += at(row, column) * (falling - rising);
-          terms += Math.abs(at(row, column)) * (Math.abs(falling) + Math.abs(rising));
+          determinant += same.at(row, column) * (falling - rising);
+          terms += Math.abs(same.at(row, column)) * (Math.abs(falling) + Math.abs(rising));
         }
       }
     }

@@ -13,6 +13,7 @@ import static org.oclvision.warp.Interpolation.AREA;
 import static org.oclvision.warp.Interpolation.CUBIC;
 
 import java.nio.ByteBuffer;
+import java.util.Arrays;
 import java.util.List;
 import org.oclvision.Accelerator;
 import org.oclvision.DeviceImage;
@@ -146,6 +147,17 @@ public class WarperTest {
     assertThatIllegalArgumentException()
         .isThrownBy(() -> Warp.matrix(0.23, 0, 0, 0, 0.23, 0).interpolation(AREA))
         .withMessageContaining("resize by area first");
+  }
+
+  @Test
+  public void anyMultipleOfAHomographyIsTheSameWarp() {
+    HostImage image = noise(40, 30, BGR8, 7);
+    double[] values = {1, 0.1, 2, 0.05, 1, -1, 0.001, 0.002, 1};
+    for (int exponent : new int[] {-400, 400}) {
+      double[] scaled = Arrays.stream(values).map(value -> Math.scalb(value, exponent)).toArray();
+      assertThat(warper.apply(Warp.matrix(scaled), image).toByteArray())
+          .isEqualTo(warper.apply(Warp.matrix(values), image).toByteArray());
+    }
   }
 
   @Test

@@ -1,12 +1,10 @@
 package org.oclvision.cli.tune;
 
-import org.oclvision.cli.support.Owner;
-import java.util.ArrayDeque;
 import java.util.ArrayList;
-import java.util.Deque;
 import java.util.List;
 import org.oclvision.Accelerator;
 import org.oclvision.AcceleratorOptions;
+import org.oclvision.cli.support.Owner;
 
 /** A workload, ready to run on an accelerator with one candidate's settings. */
 final class Contender extends Owner {

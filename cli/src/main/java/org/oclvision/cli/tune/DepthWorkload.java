@@ -1,6 +1,5 @@
 package org.oclvision.cli.tune;
 
-import org.oclvision.cli.support.Owner;
 import static org.oclvision.cli.tune.Knob.pair;
 
 import java.util.ArrayList;
@@ -9,6 +8,7 @@ import org.oclvision.Accelerator;
 import org.oclvision.DeviceImage;
 import org.oclvision.HostImage;
 import org.oclvision.Schedule;
+import org.oclvision.cli.support.Owner;
 import org.oclvision.cli.support.RoomScene;
 import org.oclvision.depth.DepthRegistration;
 import org.oclvision.depth.FrameSize;

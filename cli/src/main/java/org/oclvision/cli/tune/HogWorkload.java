@@ -1,6 +1,5 @@
 package org.oclvision.cli.tune;
 
-import org.oclvision.cli.support.Owner;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
@@ -9,6 +8,7 @@ import org.oclvision.DeviceImage;
 import org.oclvision.PixelFormat;
 import org.oclvision.PixelImage;
 import org.oclvision.Schedule;
+import org.oclvision.cli.support.Owner;
 import org.oclvision.cli.support.StreetScene;
 import org.oclvision.hog.Detection;
 import org.oclvision.hog.Grouping;

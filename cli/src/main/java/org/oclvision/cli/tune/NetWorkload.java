@@ -1,6 +1,5 @@
 package org.oclvision.cli.tune;
 
-import org.oclvision.cli.support.Owner;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
@@ -8,6 +7,7 @@ import java.util.Random;
 import org.oclvision.Accelerator;
 import org.oclvision.Schedule;
 import org.oclvision.cli.support.OutputFiles;
+import org.oclvision.cli.support.Owner;
 import org.oclvision.net.Blob;
 import org.oclvision.net.Network;
 import org.oclvision.net.NetworkModel;

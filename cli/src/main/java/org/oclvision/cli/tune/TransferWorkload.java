@@ -1,12 +1,12 @@
 package org.oclvision.cli.tune;
 
-import org.oclvision.cli.support.Owner;
 import java.util.List;
 import org.oclvision.Accelerator;
 import org.oclvision.DeviceImage;
 import org.oclvision.HostImage;
 import org.oclvision.PixelFormat;
 import org.oclvision.Schedule;
+import org.oclvision.cli.support.Owner;
 
 /** A frame in ordinary memory, to the device and back. */
 final class TransferWorkload implements Workload {

@@ -1,6 +1,5 @@
 package org.oclvision.cli.tune;
 
-import org.oclvision.cli.support.Owner;
 import static org.oclvision.cli.tune.Knob.pair;
 
 import java.util.ArrayList;
@@ -12,6 +11,7 @@ import org.oclvision.HostImage;
 import org.oclvision.PixelFormat;
 import org.oclvision.SampleType;
 import org.oclvision.Schedule;
+import org.oclvision.cli.support.Owner;
 import org.oclvision.warp.Interpolation;
 import org.oclvision.warp.Warp;
 import org.oclvision.warp.Warper;

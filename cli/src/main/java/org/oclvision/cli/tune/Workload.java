@@ -1,10 +1,10 @@
 package org.oclvision.cli.tune;
 
-import org.oclvision.cli.support.Owner;
 import java.util.List;
 import java.util.function.Supplier;
 import org.oclvision.Accelerator;
 import org.oclvision.Schedule;
+import org.oclvision.cli.support.Owner;
 
 /** Typical work of one feature, and the settings that bear on its speed. */
 interface Workload {
@@ -31,5 +31,4 @@ interface Workload {
    * @param otherResults with other formats and awkward sizes, for a candidate that is about to win
    */
   record Trial(Runnable timed, Supplier<float[]> result, Supplier<float[]> otherResults) {}
-
 }

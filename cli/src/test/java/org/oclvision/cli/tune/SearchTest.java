@@ -1,6 +1,5 @@
 package org.oclvision.cli.tune;
 
-import org.oclvision.cli.support.Owner;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import java.util.ArrayList;
@@ -10,6 +9,7 @@ import java.util.concurrent.locks.LockSupport;
 import org.oclvision.Accelerator;
 import org.oclvision.AcceleratorOptions;
 import org.oclvision.Schedule;
+import org.oclvision.cli.support.Owner;
 import org.testng.annotations.Test;
 
 public class SearchTest {
