@@ -19,7 +19,7 @@ if [[ ${1-} == --bundle ]]; then
   exclusively find_maven
   ensure_built
   rm -rf "$bundle"
-  run_maven --projects :oclvision,:oclvision-cli -Dnative.skip=true -DskipTests package \
+  run_maven --projects :oclvision-cli --also-make -Dnative.skip=true -DskipTests package \
     dependency:copy-dependencies -DoutputDirectory="$bundle/jars"
   mkdir "$bundle/classes"
   cp -r target/test-classes/. cli/target/{classes,test-classes}/. "$bundle/classes"
