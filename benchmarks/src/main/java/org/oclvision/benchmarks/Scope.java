@@ -1,11 +1,9 @@
 package org.oclvision.benchmarks;
 
-import org.oclvision.cli.support.Owner;
-import java.util.ArrayDeque;
-import java.util.Deque;
 import org.oclvision.Accelerator;
 import org.oclvision.ComputeDevice;
 import org.oclvision.DeviceKind;
+import org.oclvision.cli.support.Owner;
 
 /** The device and everything else that one measurement holds, which closes newest first. */
 final class Scope extends Owner {
@@ -47,5 +45,4 @@ final class Scope extends Owner {
       gpu.finish();
     };
   }
-
 }
