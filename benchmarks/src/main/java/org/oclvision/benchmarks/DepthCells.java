@@ -22,8 +22,8 @@ import org.oclvision.Lens;
 import org.oclvision.PixelFormat;
 import org.oclvision.PixelImage;
 import org.oclvision.cli.bench.RoomAgreement;
-import org.oclvision.cli.support.DepthPicture;
 import org.oclvision.cli.support.RoomScene;
+import org.oclvision.cli.support.SampleValues;
 import org.oclvision.cli.support.Size;
 import org.oclvision.depth.Calibration;
 import org.oclvision.depth.ColorGeometry;
@@ -232,7 +232,7 @@ final class DepthCells {
   }
 
   private static HostImage inMetres(HostImage millimetres) {
-    float[] values = DepthPicture.valuesOf(millimetres);
+    float[] values = SampleValues.of(millimetres);
     for (int i = 0; i < values.length; i++) {
       values[i] /= 1000;
     }

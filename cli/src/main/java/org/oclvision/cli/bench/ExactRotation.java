@@ -1,10 +1,10 @@
 package org.oclvision.cli.bench;
 
-import java.nio.ByteBuffer;
 import java.util.Locale;
 import java.util.stream.IntStream;
 import org.oclvision.HostImage;
 import org.oclvision.SampleType;
+import org.oclvision.cli.support.SampleValues;
 
 /** A cubic rotation in doubles, with a border of zeros, to measure results against. */
 final class ExactRotation {
@@ -25,7 +25,7 @@ final class ExactRotation {
   ExactRotation(HostImage image, double degrees) {
     this.image = image;
     channels = image.format().channels();
-    float[] samples = samplesOf(image);
+    float[] samples = SampleValues.of(image);
     expected = new float[samples.length];
     double cos = Math.cos(Math.toRadians(degrees));
     double sin = Math.sin(Math.toRadians(degrees));
@@ -43,7 +43,7 @@ final class ExactRotation {
   }
 
   Difference differenceOf(HostImage result) {
-    float[] samples = samplesOf(result);
+    float[] samples = SampleValues.of(result);
     double largest = 0;
     double sum = 0;
     for (int i = 0; i < expected.length; i++) {
@@ -83,21 +83,6 @@ final class ExactRotation {
       double saturated = Math.max(0, Math.min(type == SampleType.UINT8 ? 255 : 65535, sums[c]));
       expected[pixel * channels + c] = (float) (type == SampleType.FLOAT32 ? sums[c] : saturated);
     }
-  }
-
-  private static float[] samplesOf(HostImage image) {
-    SampleType type = image.format().sampleType();
-    ByteBuffer dense = image.copy().buffer();
-    float[] samples = new float[dense.remaining() / type.bytes()];
-    for (int i = 0; i < samples.length; i++) {
-      samples[i] =
-          switch (type) {
-            case UINT8 -> Byte.toUnsignedInt(dense.get());
-            case UINT16 -> dense.getChar();
-            case FLOAT32 -> dense.getFloat();
-          };
-    }
-    return samples;
   }
 
   private static double keys(double d) {

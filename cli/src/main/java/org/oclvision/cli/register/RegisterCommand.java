@@ -8,9 +8,9 @@ import me.tongfei.progressbar.ProgressBar;
 import org.oclvision.Accelerator;
 import org.oclvision.HostImage;
 import org.oclvision.cli.support.Command;
-import org.oclvision.cli.support.DepthPicture;
 import org.oclvision.cli.support.DeviceOptions;
 import org.oclvision.cli.support.Json;
+import org.oclvision.cli.support.SampleValues;
 import org.oclvision.cli.support.Terminal;
 import org.oclvision.cli.support.TimingsOption;
 import org.oclvision.cli.support.UsageException;
@@ -82,7 +82,7 @@ public final class RegisterCommand implements Command {
 
   private static void report(Terminal terminal, Path frame, Registrar.Result result) {
     HostImage registered = result.registered();
-    float[] depths = DepthPicture.valuesOf(registered);
+    float[] depths = SampleValues.of(registered);
     long valid = IntStream.range(0, depths.length).filter(i -> depths[i] > 0).count();
     terminal.result(
         Json.line(

@@ -28,19 +28,6 @@ public final class DepthPicture {
 
   private DepthPicture() {}
 
-  /** The samples of a 16-bit or float depth image. */
-  public static float[] valuesOf(HostImage depth) {
-    if (depth.format().equals(PixelFormat.GRAY_FLOAT)) {
-      return depth.toFloatArray();
-    }
-    short[] samples = depth.toShortArray();
-    float[] values = new float[samples.length];
-    for (int i = 0; i < values.length; i++) {
-      values[i] = Short.toUnsignedInt(samples[i]);
-    }
-    return values;
-  }
-
   /**
    * An 8-bit BGR picture in which holes are black.
    *
@@ -51,7 +38,7 @@ public final class DepthPicture {
     HostImage picture = HostImage.allocate(depth.width(), depth.height(), PixelFormat.BGR8);
     try (PointerScope scope = new PointerScope()) {
       Mat levels = new Mat(depth.height(), depth.width(), CV_8UC1);
-      levels.data().put(levelsOf(valuesOf(depth)));
+      levels.data().put(levelsOf(SampleValues.of(depth)));
       Mat colors = new Mat();
       applyColorMap(levels, colors, COLORMAP_TURBO);
       Mat canvas = new Mat();

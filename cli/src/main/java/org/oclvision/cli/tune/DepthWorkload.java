@@ -10,6 +10,7 @@ import org.oclvision.HostImage;
 import org.oclvision.Schedule;
 import org.oclvision.cli.support.Owner;
 import org.oclvision.cli.support.RoomScene;
+import org.oclvision.cli.support.SampleValues;
 import org.oclvision.depth.DepthRegistration;
 import org.oclvision.depth.FrameSize;
 import org.oclvision.depth.RegistrationOptions;
@@ -65,10 +66,10 @@ final class DepthWorkload implements Workload {
             registration.register(from, to);
           }
         },
-        () -> Samples.of(to),
+        () -> SampleValues.of(to),
         () -> {
           try (DepthRegistration odd = into(accelerator, new FrameSize(333, 187))) {
-            return Samples.of(odd.register(room));
+            return SampleValues.of(odd.register(room));
           }
         });
   }

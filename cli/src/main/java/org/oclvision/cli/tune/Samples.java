@@ -6,7 +6,6 @@ import java.util.List;
 import java.util.Random;
 import org.oclvision.HostImage;
 import org.oclvision.PixelFormat;
-import org.oclvision.PixelImage;
 
 /** Inputs for the workloads, and their results as numbers to compare. */
 final class Samples {
@@ -25,22 +24,6 @@ final class Samples {
       }
     }
     return image;
-  }
-
-  static float[] of(PixelImage image) {
-    HostImage dense = HostImage.allocate(image.width(), image.height(), image.format());
-    image.copyTo(dense);
-    ByteBuffer bytes = dense.buffer();
-    float[] values = new float[image.width() * image.height() * image.format().channels()];
-    for (int i = 0; i < values.length; i++) {
-      values[i] =
-          switch (image.format().sampleType()) {
-            case UINT8 -> Byte.toUnsignedInt(bytes.get());
-            case UINT16 -> Short.toUnsignedInt(bytes.getShort());
-            case FLOAT32 -> bytes.getFloat();
-          };
-    }
-    return values;
   }
 
   static float[] joined(List<float[]> parts) {

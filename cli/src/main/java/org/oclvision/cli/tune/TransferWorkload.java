@@ -7,6 +7,7 @@ import org.oclvision.HostImage;
 import org.oclvision.PixelFormat;
 import org.oclvision.Schedule;
 import org.oclvision.cli.support.Owner;
+import org.oclvision.cli.support.SampleValues;
 
 /** A frame in ordinary memory, to the device and back. */
 final class TransferWorkload implements Workload {
@@ -39,7 +40,7 @@ final class TransferWorkload implements Workload {
           frame.copyTo(resident);
           resident.copyTo(back);
         },
-        () -> Samples.of(back),
-        () -> Samples.of(resident.region(3, 5, 1001, 777)));
+        () -> SampleValues.of(back),
+        () -> SampleValues.of(resident.region(3, 5, 1001, 777)));
   }
 }

@@ -12,6 +12,7 @@ import org.oclvision.PixelFormat;
 import org.oclvision.SampleType;
 import org.oclvision.Schedule;
 import org.oclvision.cli.support.Owner;
+import org.oclvision.cli.support.SampleValues;
 import org.oclvision.warp.Interpolation;
 import org.oclvision.warp.Warp;
 import org.oclvision.warp.Warper;
@@ -75,7 +76,7 @@ final class WarpWorkload implements Workload {
             step(accelerator, owner, TURN, Samples.noise(width / 2, height / 2, FLOAT_COLOUR)));
     return new Trial(
         () -> steps.forEach(step -> warper.apply(step.warp, step.from, step.to)),
-        () -> Samples.joined(steps.stream().map(step -> Samples.of(step.to)).toList()),
+        () -> Samples.joined(steps.stream().map(step -> SampleValues.of(step.to)).toList()),
         () -> otherResults(warper));
   }
 
@@ -90,10 +91,10 @@ final class WarpWorkload implements Workload {
     List<float[]> results = new ArrayList<>();
     PixelFormat largest = new PixelFormat(ChannelOrder.BGRA, SampleType.FLOAT32);
     for (PixelFormat format : List.of(PixelFormat.GRAY8, PixelFormat.GRAY16, largest)) {
-      results.add(Samples.of(warper.apply(CUBIC_TURN, Samples.noise(333, 207, format))));
+      results.add(SampleValues.of(warper.apply(CUBIC_TURN, Samples.noise(333, 207, format))));
     }
     Warp shrink = Warp.resize(101, 67).interpolation(Interpolation.AREA);
-    results.add(Samples.of(warper.apply(shrink, Samples.noise(333, 207, PixelFormat.BGR8))));
+    results.add(SampleValues.of(warper.apply(shrink, Samples.noise(333, 207, PixelFormat.BGR8))));
     return Samples.joined(results);
   }
 }
