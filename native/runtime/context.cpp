@@ -8,16 +8,14 @@
 namespace oclvision {
 namespace {
 
-cl::CommandQueue createQueue(const ContextState& state, cl_command_queue_properties properties) {
-  cl_int status = CL_SUCCESS;
-  cl::CommandQueue queue(state.context, state.device, properties, &status);
-  check(status, "clCreateCommandQueue");
-  return queue;
-}
-
 Queues createQueues(const ContextState& state, cl_command_queue_properties properties) {
-  return {createQueue(state, properties), createQueue(state, properties),
-          createQueue(state, properties)};
+  const auto create = [&] {
+    cl_int status = CL_SUCCESS;
+    cl::CommandQueue queue(state.context, state.device, properties, &status);
+    check(status, "clCreateCommandQueue");
+    return queue;
+  };
+  return {create(), create(), create()};
 }
 
 void finishAll(const Queues& queues) {

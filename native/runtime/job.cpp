@@ -209,8 +209,7 @@ void Job::fill(const char* stage, Memory& memory, cl_uint word, size_t bytes) {
   const std::lock_guard lock(state_->submitting);
   const cl::CommandQueue& queue = queues_.compute;
   // Intel's CPU runtime allocates as much as it fills, and kills the process if that fails.
-  const bool inPieces = state_->isCpu();
-  const size_t piece = inPieces ? kFillPieceBytes : bytes;
+  const size_t piece = state_->isCpu() ? kFillPieceBytes : bytes;
   for (size_t first = 0; first < bytes; first += piece) {
     enqueue(stage, "clEnqueueFillBuffer", queue, {writes(memory)}, [&](auto* waits, auto* done) {
       return queue.enqueueFillBuffer(memory.buffer(), word, first, std::min(piece, bytes - first),
