@@ -1,28 +1,51 @@
 package org.oclvision.hog;
 
 import java.util.Arrays;
+import java.util.Comparator;
 import java.util.List;
+import java.util.function.IntFunction;
+import java.util.function.IntToDoubleFunction;
 
 /** Puts boxes in the order of {@link Detection#bestFirst}, comparing only those that nearly tie. */
 final class BestFirst {
   private BestFirst() {}
 
   static List<Detection> sorted(List<Detection> boxes) {
-    long[] keys = new long[boxes.size()];
-    Arrays.setAll(keys, i -> (long) rank(boxes.get(i).score()) << Integer.SIZE | i);
-    long[] order = RadixSort.byUpperHalf(keys);
-    Detection[] sorted = new Detection[order.length];
-    int firstTied = 0;
-    for (int i = 0; i < order.length; i++) {
-      sorted[i] = boxes.get((int) order[i]);
-      if (i + 1 == order.length || (order[i] ^ order[i + 1]) >>> Integer.SIZE != 0) {
-        if (i > firstTied) {
-          Arrays.sort(sorted, firstTied, i + 1, Detection::bestFirst);
-        }
-        firstTied = i + 1;
+    return Arrays.stream(order(boxes.size(), i -> boxes.get(i).score(), boxes::get))
+        .mapToObj(boxes::get)
+        .toList();
+  }
+
+  /** The hits' indices. */
+  static int[] order(List<Hit> hits) {
+    return order(hits.size(), i -> hits.get(i).score(), i -> hits.get(i).standingFor(1));
+  }
+
+  private static int[] order(int count, IntToDoubleFunction score, IntFunction<Detection> box) {
+    long[] unsorted = new long[count];
+    Arrays.setAll(unsorted, i -> (long) rank(score.applyAsDouble(i)) << Integer.SIZE | i);
+    long[] keys = RadixSort.byUpperHalf(unsorted);
+    Comparator<Integer> exactly = Comparator.comparing(box::apply, Detection::bestFirst);
+    int[] order = new int[count];
+    for (int first = 0, end; first < count; first = end) {
+      order[first] = (int) keys[first];
+      for (end = first + 1; end < count && (keys[first] ^ keys[end]) >>> Integer.SIZE == 0; end++) {
+        order[end] = (int) keys[end];
+      }
+      if (end - first > 1) {
+        sort(order, first, end, exactly);
       }
     }
-    return Arrays.asList(sorted);
+    return order;
+  }
+
+  private static void sort(int[] indices, int first, int end, Comparator<Integer> comparator) {
+    Integer[] boxed = new Integer[end - first];
+    Arrays.setAll(boxed, i -> indices[first + i]);
+    Arrays.sort(boxed, comparator);
+    for (int i = first; i < end; i++) {
+      indices[i] = boxed[i - first];
+    }
   }
 
   /** Never rises with the score. Adding zero makes the two zeros one. */

@@ -1,42 +1,50 @@
 package org.oclvision.hog;
 
-import static org.oclvision.hog.BoxTree.BOTTOM;
-import static org.oclvision.hog.BoxTree.EDGES;
-import static org.oclvision.hog.BoxTree.LEFT;
-import static org.oclvision.hog.BoxTree.RIGHT;
-import static org.oclvision.hog.BoxTree.TOP;
-
-import java.util.Arrays;
-import org.oclvision.hog.BoxTree.Node;
+import java.util.List;
+import org.oclvision.hog.HitRows.Level;
 
 /**
- * The connected components of boxes that are similar: each edge differs by at most a tenth of the
+ * The connected components of hits that are similar: each edge differs by at most a tenth of the
  * smaller width plus the smaller height.
  *
- * <p>It walks pairs of tree nodes, and skips those that are too far apart or already joined. The
- * first keeps separate clusters cheap, and the second floods.
+ * <p>Similar neighbours in a row form a run. Each run then meets only the runs that are near it, in
+ * a few rows of a few levels, so the time is linear and floods, whose runs are long, are cheap.
  */
 final class BoxComponents {
   private static final int SIZE_PER_TOLERANCE = 10;
 
-  private final BoxTree tree;
-  private final int[] parent;
-
-  /** By node: all its boxes are known to be in one component. */
-  private final boolean[] united;
-
-  /** Takes at least one box, laid out for {@link BoxTree}. */
-  BoxComponents(int[] edges) {
-    tree = new BoxTree(edges);
-    parent = new int[edges.length / EDGES];
-    Arrays.setAll(parent, box -> box);
-    united = new boolean[tree.nodeCount()];
-    linkWithin(tree.root());
+  /** Along one axis, how far a box may start after another and be similar. It may be empty. */
+  private record Offsets(int least, int most) {
+    static Offsets of(int tolerance, int growth) {
+      return new Offsets(-tolerance - Math.min(growth, 0), tolerance - Math.max(growth, 0));
+    }
   }
 
-  /** The lowest-numbered box of this box's component. */
-  int firstOf(int box) {
-    int at = box;
+  private final HitRows rows;
+  private final int[] parent;
+
+  /** Each run's first hit, and each row's first run. Both end where the next starts. */
+  private final int[] runStart;
+
+  private final int[] rowRun;
+
+  BoxComponents(HitRows rows) {
+    this.rows = rows;
+    parent = new int[rows.hits()];
+    runStart = new int[rows.hits() + 1];
+    rowRun = new int[rows.rows() + 1];
+    List<Level> levels = rows.levels();
+    levels.forEach(this::findRuns);
+    for (int i = 0; i < levels.size(); i++) {
+      for (int j = i; j < levels.size(); j++) {
+        linkLevels(levels.get(i), levels.get(j));
+      }
+    }
+  }
+
+  /** The lowest-numbered hit of this hit's component. */
+  int firstOf(int hit) {
+    int at = hit;
     while (parent[at] != at) {
       parent[at] = parent[parent[at]];
       at = parent[at];
@@ -44,96 +52,76 @@ final class BoxComponents {
     return at;
   }
 
-  private void linkWithin(Node node) {
-    if (!node.isLeaf()) {
-      Node a = node.children[0];
-      Node b = node.children[1];
-      linkWithin(a);
-      linkWithin(b);
-      linkAcross(a, b);
-      united[node.id] = united[a.id] && united[b.id] && component(a) == component(b);
+  private void findRuns(Level level) {
+    int tolerance = tolerance(level, level);
+    int runs = rowRun[level.firstRow()];
+    for (int row = level.firstRow(); row < level.endRow(); row++) {
+      for (int hit = rows.start(row); hit < rows.start(row + 1); hit++) {
+        if (hit == rows.start(row) || rows.x(hit) - rows.x(hit - 1) > tolerance) {
+          runStart[runs++] = hit;
+        }
+        parent[hit] = runStart[runs - 1];
+      }
+      rowRun[row + 1] = runs;
+    }
+    runStart[runs] = rows.start(level.endRow());
+  }
+
+  private void linkLevels(Level a, Level b) {
+    Offsets across = Offsets.of(tolerance(a, b), b.width() - a.width());
+    Offsets down = Offsets.of(tolerance(a, b), b.height() - a.height());
+    if (across.least > across.most || down.least > down.most) {
       return;
     }
-    int components = node.to - node.from;
-    for (int i = node.from; i < node.to && components > 1; i++) {
-      for (int j = i + 1; j < node.to; j++) {
-        int a = tree.boxAt(i);
-        int b = tree.boxAt(j);
-        if (similar(a, b) && join(a, b)) {
-          components--;
-        }
+    for (int row = a.firstRow(); row < a.endRow(); row++) {
+      int other = Math.max(row + 1, rows.rowFrom(b, rows.y(row) + down.least));
+      for (; other < b.endRow() && rows.y(other) <= rows.y(row) + down.most; other++) {
+        linkRows(row, other, across);
       }
     }
-    united[node.id] = components == 1;
   }
 
-  private void linkAcross(Node a, Node b) {
-    boolean oneLinkSuffices = united[a.id] && united[b.id];
-    if ((oneLinkSuffices && component(a) == component(b)) || noneSimilar(a, b)) {
-      return;
-    }
-    if (a.isLeaf() && b.isLeaf()) {
-      linkLeaves(a, b, oneLinkSuffices);
-    } else if (b.isLeaf() || (!a.isLeaf() && a.to - a.from > b.to - b.from)) {
-      linkAcross(a.children[1], b);
-      linkAcross(a.children[0], b);
-    } else {
-      linkAcross(a, b.children[0]);
-      linkAcross(a, b.children[1]);
-    }
-  }
-
-  private void linkLeaves(Node a, Node b, boolean oneLinkSuffices) {
-    for (int i = a.from; i < a.to; i++) {
-      for (int j = b.from; j < b.to; j++) {
-        if (similar(tree.boxAt(i), tree.boxAt(j))) {
-          join(tree.boxAt(i), tree.boxAt(j));
-          if (oneLinkSuffices) {
-            return;
-          }
+  private void linkRows(int a, int b, Offsets across) {
+    int nearest = rowRun[b];
+    int end = rowRun[b + 1];
+    for (int run = rowRun[a]; run < rowRun[a + 1]; run++) {
+      while (nearest < end && right(nearest) < left(run) + across.least) {
+        nearest++;
+      }
+      for (int other = nearest; other < end && left(other) <= right(run) + across.most; other++) {
+        int first = firstOf(runStart[run]);
+        int second = firstOf(runStart[other]);
+        if (first != second && holdSimilarHits(run, other, across)) {
+          parent[Math.max(first, second)] = Math.min(first, second);
         }
       }
     }
   }
 
-  private boolean similar(int a, int b) {
-    int difference = 0;
-    for (int edge = 0; edge < EDGES; edge++) {
-      difference = Math.max(difference, Math.abs(tree.edge(a, edge) - tree.edge(b, edge)));
+  /** Runs that lie side by side may still miss, if the offsets are narrower than their gaps. */
+  private boolean holdSimilarHits(int a, int b, Offsets across) {
+    int hit = rows.hitFrom(runStart[a], runStart[a + 1], left(b) - across.most);
+    for (int other = runStart[b]; hit < runStart[a + 1]; hit++) {
+      other = rows.hitFrom(other, runStart[b + 1], rows.x(hit) + across.least);
+      if (other == runStart[b + 1]) {
+        return false;
+      }
+      if (rows.x(other) <= rows.x(hit) + across.most) {
+        return true;
+      }
     }
-    int width = Math.min(span(a, LEFT, RIGHT), span(b, LEFT, RIGHT));
-    int height = Math.min(span(a, TOP, BOTTOM), span(b, TOP, BOTTOM));
-    return tolerates(width + height, difference);
+    return false;
   }
 
-  private int span(int box, int near, int far) {
-    return tree.edge(box, far) - tree.edge(box, near);
+  private int left(int run) {
+    return rows.x(runStart[run]);
   }
 
-  /** Exact for two leaves of identical boxes, so large leaves are never compared in vain. */
-  private static boolean noneSimilar(Node a, Node b) {
-    int gap = 0;
-    for (int edge = 0; edge < EDGES; edge++) {
-      gap = Math.max(gap, Math.max(a.low[edge] - b.high[edge], b.low[edge] - a.high[edge]));
-    }
-    int width = Math.min(a.high[RIGHT] - a.low[LEFT], b.high[RIGHT] - b.low[LEFT]);
-    int height = Math.min(a.high[BOTTOM] - a.low[TOP], b.high[BOTTOM] - b.low[TOP]);
-    return !tolerates(width + height, gap);
+  private int right(int run) {
+    return rows.x(runStart[run + 1] - 1);
   }
 
-  private static boolean tolerates(int widthPlusHeight, int difference) {
-    return (long) difference * SIZE_PER_TOLERANCE <= widthPlusHeight;
-  }
-
-  private int component(Node node) {
-    return firstOf(tree.boxAt(node.from));
-  }
-
-  /** Whether they were apart. */
-  private boolean join(int a, int b) {
-    int first = firstOf(a);
-    int second = firstOf(b);
-    parent[Math.max(first, second)] = Math.min(first, second);
-    return first != second;
+  private static int tolerance(Level a, Level b) {
+    return (Math.min(a.width(), b.width()) + Math.min(a.height(), b.height())) / SIZE_PER_TOLERANCE;
   }
 }

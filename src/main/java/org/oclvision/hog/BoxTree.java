@@ -1,22 +1,18 @@
 package org.oclvision.hog;
 
-import java.util.Arrays;
+import java.util.function.IntFunction;
 import java.util.function.IntPredicate;
 
 /**
  * A k-d tree that sees each box as a point whose four coordinates are its edges, so that boxes of
- * like position and size are neighbours. Boxes are known by their index in the caller's array.
+ * like position and size are neighbours. Edges are in the order left, top, right, bottom.
  */
 final class BoxTree {
-  static final int LEFT = 0;
-  static final int TOP = 1;
-  static final int RIGHT = 2;
-  static final int BOTTOM = 3;
-  static final int EDGES = 4;
+  private static final int EDGES = 4;
   private static final int LEAF_SIZE = 12;
 
-  /** The boxes from {@code boxAt(from)} to before {@code boxAt(to)}, and their edges' ranges. */
-  static final class Node {
+  /** The boxes from {@code order[from]} to before {@code order[to]}, and their edges' ranges. */
+  private static final class Node {
     final int from;
     final int to;
     final int[] low;
@@ -25,23 +21,15 @@ final class BoxTree {
     /** Two, or none in a leaf. */
     final Node[] children;
 
-    /** Unique in the tree, and below {@link BoxTree#nodeCount()}. */
-    final int id;
+    int remaining;
 
-    private int remaining;
-
-    private Node(int from, int to, int[] low, int[] high, Node[] children, int id) {
+    Node(int from, int to, int[] low, int[] high, Node[] children) {
       this.from = from;
       this.to = to;
       this.low = low;
       this.high = high;
       this.children = children;
-      this.id = id;
       remaining = to - from;
-    }
-
-    boolean isLeaf() {
-      return children.length == 0;
     }
   }
 
@@ -51,51 +39,31 @@ final class BoxTree {
   private final int[] order;
   private final boolean[] removed;
   private final Node root;
-  private int nodeCount;
 
-  /** Keeps the array, which holds {@link #EDGES} values per box. */
-  BoxTree(int[] edges) {
-    this.edges = edges;
-    order = new int[edges.length / EDGES];
-    Arrays.setAll(order, box -> box);
-    removed = new boolean[order.length];
-    root = build(0, order.length);
-  }
-
-  /** Writes one box into an array for the constructor. */
-  static void put(int[] edges, int box, int x, int y, int width, int height) {
-    edges[box * EDGES + LEFT] = x;
-    edges[box * EDGES + TOP] = y;
-    edges[box * EDGES + RIGHT] = x + width;
-    edges[box * EDGES + BOTTOM] = y + height;
-  }
-
-  Node root() {
-    return root;
-  }
-
-  int nodeCount() {
-    return nodeCount;
-  }
-
-  int boxAt(int position) {
-    return order[position];
-  }
-
-  int edge(int box, int edge) {
-    return edges[box * EDGES + edge];
+  BoxTree(int boxes, IntFunction<int[]> edgesOf) {
+    edges = new int[boxes * EDGES];
+    order = new int[boxes];
+    for (int box = 0; box < boxes; box++) {
+      System.arraycopy(edgesOf.apply(box), 0, edges, box * EDGES, EDGES);
+      order[box] = box;
+    }
+    removed = new boolean[boxes];
+    root = build(0, boxes);
   }
 
   boolean isRemoved(int box) {
     return removed[box];
   }
 
-  /**
-   * Removes and counts the boxes that pass the test, of those that remain and whose every edge lies
-   * from {@code low} to {@code high}, inclusive. Only later removals notice.
-   */
-  int removeWithin(int[] low, int[] high, IntPredicate test) {
+  /** Removes and counts the remaining boxes that lie inside these edges and pass the test. */
+  int removeWithin(int[] outer, IntPredicate test) {
+    int[] low = {outer[0], outer[1], outer[0], outer[1]};
+    int[] high = {outer[2], outer[3], outer[2], outer[3]};
     return remove(root, low, high, test);
+  }
+
+  private int edge(int box, int edge) {
+    return edges[box * EDGES + edge];
   }
 
   private int remove(Node node, int[] low, int[] high, IntPredicate test) {
@@ -111,7 +79,7 @@ final class BoxTree {
     for (Node child : node.children) {
       count += remove(child, low, high, test);
     }
-    if (node.isLeaf()) {
+    if (node.children.length == 0) {
       for (int position = node.from; position < node.to; position++) {
         int box = order[position];
         if (!removed[box] && isWithin(box, low, high) && test.test(box)) {
@@ -157,7 +125,7 @@ final class BoxTree {
       int middle = partition(from, to, widest, (low[widest] + high[widest]) >> 1);
       children = new Node[] {build(from, middle), build(middle, to)};
     }
-    return new Node(from, to, low, high, children, nodeCount++);
+    return new Node(from, to, low, high, children);
   }
 
   /** Moves the boxes whose edge is at most the pivot to the front, and returns where they end. */

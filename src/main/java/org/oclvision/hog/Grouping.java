@@ -2,7 +2,6 @@ package org.oclvision.hog;
 
 import java.io.Serializable;
 import java.util.ArrayList;
-import java.util.Collections;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 import org.oclvision.hog.HogGeometry.Extent;
@@ -96,10 +95,10 @@ public final class Grouping implements Serializable {
     }
     List<Detection> groups =
         switch (mode) {
-          case NONE -> ungrouped(hits);
+          case NONE -> hits.stream().map(hit -> hit.standingFor(1)).toList();
           case SIMILAR_BOXES -> SimilarBoxes.group(hits, (int) threshold);
           case MEAN_SHIFT -> MeanShift.group(hits, Math.min(leastScore, 0), window, threshold);
-          case SUPPRESS_OVERLAPS -> OverlapSuppression.group(ungrouped(hits), threshold);
+          case SUPPRESS_OVERLAPS -> OverlapSuppression.group(hits, threshold);
         };
     List<Detection> clipped = new ArrayList<>(groups.size());
     for (Detection box : groups) {
@@ -111,15 +110,7 @@ public final class Grouping implements Serializable {
         clipped.add(new Detection(x, y, width, height, box.score(), box.hits()));
       }
     }
-    return Collections.unmodifiableList(BestFirst.sorted(clipped));
-  }
-
-  private static List<Detection> ungrouped(List<Hit> hits) {
-    List<Detection> boxes = new ArrayList<>(hits.size());
-    for (Hit hit : hits) {
-      boxes.add(new Detection(hit.x(), hit.y(), hit.width(), hit.height(), hit.score(), 1));
-    }
-    return boxes;
+    return BestFirst.sorted(clipped);
   }
 
   @Override

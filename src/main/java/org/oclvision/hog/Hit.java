@@ -5,4 +5,8 @@ package org.oclvision.hog;
  *
  * @param scale by how much the image was shrunk for this window
  */
-record Hit(int x, int y, int width, int height, double scale, double score) {}
+record Hit(int x, int y, int width, int height, double scale, double score) {
+  Detection standingFor(int hits) {
+    return new Detection(x, y, width, height, score, hits);
+  }
+}

@@ -1,7 +1,5 @@
 package org.oclvision.hog;
 
-import java.util.ArrayList;
-import java.util.Collections;
 import java.util.List;
 import java.util.Objects;
 import java.util.concurrent.CompletableFuture;
@@ -68,22 +66,9 @@ public final class HogDetector implements AutoCloseable {
   /** Searches an image pyramid and groups the hits, like OpenCV's {@code detectMultiScale}. */
   public List<Detection> detect(PixelImage image, HogSearch search) {
     int levels = search.levels().orElse(model.levels());
-    Found found = find(image, search.windows(), search.scale(), levels, search.threshold());
     Extent window = model.geometry().window();
-    List<Hit> hits = new ArrayList<>(found.hits.size());
-    for (int i = 0; i < found.hits.size(); i++) {
-      WindowLayout.Grid grid = found.layout.gridOf(found.hits.window(i));
-      Windows.Corner corner = grid.cornerOf(found.hits.window(i));
-      double scale = grid.scale();
-      hits.add(
-          new Hit(
-              (int) Math.rint(corner.x() * scale),
-              (int) Math.rint(corner.y() * scale),
-              (int) Math.rint(window.width() * scale),
-              (int) Math.rint(window.height() * scale),
-              scale,
-              found.hits.score(i)));
-    }
+    List<Hit> hits =
+        find(image, search.windows(), search.scale(), levels, search.threshold()).asHits(window);
     return search.grouping().apply(hits, search.threshold(), window, image.width(), image.height());
   }
 
@@ -102,14 +87,7 @@ public final class HogDetector implements AutoCloseable {
    * reach the threshold in the windows' order. Negative infinity returns them all.
    */
   public List<ScoredWindow> score(PixelImage image, Windows windows, double threshold) {
-    Found found = find(image, windows, 1, 1, HogSearch.checkedThreshold(threshold));
-    List<ScoredWindow> scored = new ArrayList<>(found.hits.size());
-    for (int i = 0; i < found.hits.size(); i++) {
-      int window = found.hits.window(i);
-      Windows.Corner corner = found.layout.gridOf(window).cornerOf(window);
-      scored.add(new ScoredWindow(corner.x(), corner.y(), found.hits.score(i)));
-    }
-    return Collections.unmodifiableList(scored);
+    return find(image, windows, 1, 1, HogSearch.checkedThreshold(threshold));
   }
 
   /** Waits for calls in flight, and releases the device memory. Repeatable. */
@@ -122,9 +100,8 @@ public final class HogDetector implements AutoCloseable {
     }
   }
 
-  private record Found(WindowLayout layout, HitList hits) {}
-
-  private Found find(PixelImage image, Windows windows, double scale, int levels, double least) {
+  private FoundWindows find(
+      PixelImage image, Windows windows, double scale, int levels, double least) {
     Objects.requireNonNull(image, "image");
     Objects.requireNonNull(windows, "windows");
     float threshold = (float) least < least ? Math.nextUp((float) least) : (float) least;
@@ -132,15 +109,15 @@ public final class HogDetector implements AutoCloseable {
         "HOG detection",
         call -> {
           HogEngine.Plan plan = engine.plan(call, image, windows, scale, levels);
-          return new Found(plan.layout(), hitsOf(call, image, plan, threshold));
+          return new FoundWindows(plan.layout(), hitsOf(call, image, plan, threshold));
         });
   }
 
-  private HitList hitsOf(Call call, PixelImage image, HogEngine.Plan plan, float threshold) {
+  private long[] hitsOf(Call call, PixelImage image, HogEngine.Plan plan, float threshold) {
     int windows = plan.layout().count();
     Region pixels = call.read(image);
     if (windows == 0) {
-      return new HitList(0);
+      return new long[0];
     }
     HogKernels kernels = engine.kernels(call, image);
     int[] channels = HogEngine.channelsOf(image);
@@ -157,7 +134,7 @@ public final class HogDetector implements AutoCloseable {
       expected = hits.count();
       if (hits.isComplete()) {
         expectedHits = expected;
-        return hits.sort();
+        return hits.entries();
       }
     }
   }

@@ -57,9 +57,14 @@ final class HogProgram {
     return pipelined;
   }
 
-  /** How many block values to make before using them. */
-  long passValues() {
+  /** A level with more block values than this is split into bands. */
+  long bandValues() {
     return ((long) tuning.value("hog.PASS_MEGABYTES") << 20) / Float.BYTES;
+  }
+
+  /** How many block values to make before using them. Memory follows the image, not its levels. */
+  long passValues(long firstLevelValues) {
+    return Math.min(bandValues(), tuning.value("hog.PASS_FIRST_LEVELS") * firstLevelValues);
   }
 
   int scoreGroups(Layer layer) {

@@ -18,11 +18,7 @@ final class MeanShift {
 
   private MeanShift(List<ScalePoint> ends) {
     this.ends = ends;
-    int[] edges = new int[ends.size() * BoxTree.EDGES];
-    for (int i = 0; i < ends.size(); i++) {
-      BoxTree.put(edges, i, floor(ends.get(i).x()), floor(ends.get(i).y()), 0, 0);
-    }
-    tree = new BoxTree(edges);
+    tree = new BoxTree(ends.size(), i -> edgesAround(ends.get(i), 0));
   }
 
   /** A hit weighs as much as it scores above {@code weightless}. */
@@ -56,14 +52,8 @@ final class MeanShift {
 
   /** Claims and counts the free climbs that ended within one bandwidth of the peak. */
   private int claimAround(ScalePoint peak) {
-    int left = floor(peak.x() - ScalePoint.BANDWIDTH_X * peak.scale());
-    int right = floor(peak.x() + ScalePoint.BANDWIDTH_X * peak.scale());
-    int top = floor(peak.y() - ScalePoint.BANDWIDTH_Y * peak.scale());
-    int bottom = floor(peak.y() + ScalePoint.BANDWIDTH_Y * peak.scale());
     return tree.removeWithin(
-        new int[] {left, top, left, top},
-        new int[] {right, bottom, right, bottom},
-        other -> peak.squaredDistanceTo(ends.get(other)) < 1);
+        edgesAround(peak, peak.scale()), other -> peak.squaredDistanceTo(ends.get(other)) < 1);
   }
 
   private static Detection boxAt(ScalePoint peak, Extent window, double score, int members) {
@@ -73,6 +63,18 @@ final class MeanShift {
     int halfHeight = height / 2;
     return new Detection(
         (int) (peak.x() - halfWidth), (int) (peak.y() - halfHeight), width, height, score, members);
+  }
+
+  /** The box that reaches one bandwidth of this scale to each side. */
+  private static int[] edgesAround(ScalePoint point, double scale) {
+    double across = ScalePoint.BANDWIDTH_X * scale;
+    double down = ScalePoint.BANDWIDTH_Y * scale;
+    return new int[] {
+      floor(point.x() - across),
+      floor(point.y() - down),
+      floor(point.x() + across),
+      floor(point.y() + down)
+    };
   }
 
   private static int floor(double value) {

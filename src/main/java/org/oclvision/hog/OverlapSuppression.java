@@ -2,69 +2,71 @@ package org.oclvision.hog;
 
 import java.util.ArrayList;
 import java.util.List;
+import org.oclvision.hog.HitRows.Level;
 
-/** Greedy non-maximum suppression by intersection over union. */
+/**
+ * Greedy non-maximum suppression by intersection over union. A box that is kept visits only the
+ * hits around it. Few of those boxes fit around one hit, so the time is linear.
+ */
 final class OverlapSuppression {
+  private final HitRows rows;
   private final double iou;
-  private final BoxTree tree;
+  private final boolean[] absorbed;
 
-  private OverlapSuppression(List<Detection> boxes, double iou) {
+  private OverlapSuppression(HitRows rows, double iou) {
+    this.rows = rows;
     this.iou = iou;
-    int[] edges = new int[boxes.size() * BoxTree.EDGES];
-    for (int i = 0; i < boxes.size(); i++) {
-      Detection box = boxes.get(i);
-      BoxTree.put(edges, i, box.x(), box.y(), box.width(), box.height());
-    }
-    tree = new BoxTree(edges);
+    absorbed = new boolean[rows.hits()];
   }
 
-  /** The overlap must be below 1. */
-  static List<Detection> group(List<Detection> unsorted, double iou) {
-    List<Detection> boxes = BestFirst.sorted(unsorted);
-    OverlapSuppression suppression = new OverlapSuppression(boxes, iou);
+  /** The overlap must be below 1, so that a box absorbs itself. */
+  static List<Detection> group(List<Hit> hits, double iou) {
+    OverlapSuppression suppression = new OverlapSuppression(new HitRows(hits), iou);
     List<Detection> kept = new ArrayList<>();
-    for (int i = 0; i < boxes.size(); i++) {
-      if (!suppression.tree.isRemoved(i)) {
-        kept.add(suppression.absorbInto(i, boxes.get(i)));
+    for (int index : BestFirst.order(hits)) {
+      if (!suppression.absorbed[index]) {
+        Hit best = hits.get(index);
+        int count = 0;
+        for (Level level : suppression.rows.levels()) {
+          count += suppression.absorb(best, level);
+        }
+        kept.add(best.standingFor(count));
       }
     }
     return kept;
   }
 
-  /** Takes the box itself too, since it overlaps itself fully. */
-  private Detection absorbInto(int index, Detection best) {
-    // Boxes overlap by no more than their spans on one axis do, which bounds how far an edge can
-    // lie inside or outside this box's. At an overlap of 0 the outer bounds saturate; abs is for
-    // -0.
-    double inward = 1 - iou;
-    double outward = 1 / Math.abs(iou) - 1;
-    int[] low = new int[BoxTree.EDGES];
-    int[] high = new int[BoxTree.EDGES];
-    for (int near = BoxTree.LEFT; near <= BoxTree.TOP; near++) {
-      int far = near + 2;
-      int start = tree.edge(index, near);
-      int size = tree.edge(index, far) - start;
-      low[near] = (int) Math.floor(start - size * outward);
-      high[near] = (int) Math.ceil(start + size * inward);
-      low[far] = (int) Math.floor(start + size - size * inward);
-      high[far] = (int) Math.ceil(start + size + size * outward);
+  private int absorb(Hit best, Level level) {
+    double areas = (double) best.width() * best.height() + (double) level.width() * level.height();
+    double leastShared = areas * iou / (1 + iou);
+    // Rounded down, these only bound the search. The test of each hit is exact.
+    int leastHeight = (int) (leastShared / Math.min(best.width(), level.width()));
+    if (leastHeight > Math.min(best.height(), level.height())) {
+      return 0;
     }
-    int absorbed = tree.removeWithin(low, high, other -> overlap(index, other) > iou);
-    return new Detection(best.x(), best.y(), best.width(), best.height(), best.score(), absorbed);
+    int count = 0;
+    int lastY = best.y() + best.height() - leastHeight;
+    int row = rows.rowFrom(level, best.y() + leastHeight - level.height());
+    for (; row < level.endRow() && rows.y(row) <= lastY; row++) {
+      double height = shared(best.y(), best.height(), rows.y(row), level.height());
+      int leastWidth = (int) (leastShared / Math.max(height, 1));
+      int lastX = best.x() + best.width() - leastWidth;
+      int end = rows.start(row + 1);
+      int hit = rows.hitFrom(rows.start(row), end, best.x() + leastWidth - level.width());
+      for (; hit < end && rows.x(hit) <= lastX; hit++) {
+        if (!absorbed[hit]) {
+          double area = height * shared(best.x(), best.width(), rows.x(hit), level.width());
+          absorbed[hit] = area / (areas - area) > iou;
+          count += absorbed[hit] ? 1 : 0;
+        }
+      }
+    }
+    return count;
   }
 
-  private double overlap(int a, int b) {
-    double shared = sharedArea(a, b);
-    return shared / (sharedArea(a, a) + sharedArea(b, b) - shared);
-  }
-
-  private double sharedArea(int a, int b) {
-    return sharedSpan(a, b, BoxTree.LEFT, BoxTree.RIGHT)
-        * sharedSpan(a, b, BoxTree.TOP, BoxTree.BOTTOM);
-  }
-
-  private double sharedSpan(int a, int b, int near, int far) {
-    int start = Math.max(tree.edge(a, near), tree.edge(b, near));
-    return Math.max(Math.min(tree.edge(a, far), tree.edge(b, far)) - start, 0);
+  /** The length that two spans have in common. */
+  private static int shared(int start, int size, int otherStart, int otherSize) {
+    return Math.max(
+        0, Math.min(start + size, otherStart + otherSize) - Math.max(start, otherStart));
   }
 }

@@ -53,11 +53,12 @@ final class PlanTable {
     this.geometry = program.geometry();
     this.request = layout.request();
     this.use = use;
-    long bandValues = use == Use.SENT ? SENT_BAND_VALUES : program.passValues();
-    long passValues = use == Use.SENT ? SENT_PASS_VALUES : program.passValues();
+    long bandValues = use == Use.SENT ? SENT_BAND_VALUES : program.bandValues();
+
     for (WindowLayout.Grid grid : layout.grids()) {
       Layer.split(grid, geometry, bandValues, this::add);
     }
+    long passValues = use == Use.SENT ? SENT_PASS_VALUES : program.passValues(firstLevelValues());
     head = IntBuffer.allocate(SAMPLE_VALUES + layers.size() * LAYER_WORDS);
     for (int sample = 0; sample < SAMPLE_VALUES; sample++) {
       head.put(Float.floatToIntBits((float) Math.sqrt(sample)));
@@ -97,6 +98,13 @@ final class PlanTable {
   private void add(Layer layer) {
     requireWithin(layers.size() + 1, MAX_LAYERS, "separate sets of windows");
     layers.add(layer);
+  }
+
+  private long firstLevelValues() {
+    return layers.stream()
+        .filter(layer -> layer.grid().scale() == 1)
+        .mapToLong(this::valuesOf)
+        .sum();
   }
 
   private long valuesOf(Layer layer) {

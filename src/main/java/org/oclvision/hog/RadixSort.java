@@ -21,9 +21,15 @@ final class RadixSort {
       Arrays.sort(values);
       return values;
     }
+    long differing = 0;
+    for (long value : values) {
+      differing |= value ^ values[0];
+    }
     long[] from = values;
     long[] to = new long[values.length];
-    for (int shift = Integer.SIZE; shift < Long.SIZE; shift += DIGIT_BITS) {
+    for (int shift = Integer.SIZE;
+        shift < Long.SIZE && differing >>> shift != 0;
+        shift += DIGIT_BITS) {
       int[] next = new int[DIGITS + 1];
       for (long value : from) {
         next[digit(value, shift) + 1]++;

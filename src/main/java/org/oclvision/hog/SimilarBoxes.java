@@ -14,16 +14,11 @@ final class SimilarBoxes {
   private SimilarBoxes() {}
 
   static List<Detection> group(List<Hit> hits, int threshold) {
-    int[] edges = new int[hits.size() * BoxTree.EDGES];
-    int box = 0;
-    for (Hit hit : hits) {
-      BoxTree.put(edges, box++, hit.x(), hit.y(), hit.width(), hit.height());
-    }
-    BoxComponents components = new BoxComponents(edges);
+    BoxComponents components = new BoxComponents(new HitRows(hits));
 
     List<Sum> sums = new ArrayList<>();
     int[] sumOf = new int[hits.size()];
-    box = 0;
+    int box = 0;
     for (Hit hit : hits) {
       int first = components.firstOf(box);
       if (first == box++) {
@@ -42,12 +37,7 @@ final class SimilarBoxes {
   }
 
   private static List<Detection> withoutNested(List<Detection> groups) {
-    int[] edges = new int[groups.size() * BoxTree.EDGES];
-    for (int i = 0; i < groups.size(); i++) {
-      Detection group = groups.get(i);
-      BoxTree.put(edges, i, group.x(), group.y(), group.width(), group.height());
-    }
-    BoxTree tree = new BoxTree(edges);
+    BoxTree tree = new BoxTree(groups.size(), i -> edgesOf(groups.get(i)));
     for (int i = 0; i < groups.size(); i++) {
       int self = i;
       Detection outer = groups.get(i);
@@ -58,8 +48,7 @@ final class SimilarBoxes {
       int right = outer.x() + outer.width() + marginX;
       int bottom = outer.y() + outer.height() + marginY;
       tree.removeWithin(
-          new int[] {left, top, left, top},
-          new int[] {right, bottom, right, bottom},
+          new int[] {left, top, right, bottom},
           inner -> inner != self && yields(groups.get(inner), outer));
     }
     List<Detection> kept = new ArrayList<>();
@@ -69,6 +58,10 @@ final class SimilarBoxes {
       }
     }
     return kept;
+  }
+
+  private static int[] edgesOf(Detection box) {
+    return new int[] {box.x(), box.y(), box.x() + box.width(), box.y() + box.height()};
   }
 
   private static boolean yields(Detection inner, Detection outer) {

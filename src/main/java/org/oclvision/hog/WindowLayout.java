@@ -23,6 +23,10 @@ final class WindowLayout {
 
   /** The windows of one level, or one listed window. */
   record Grid(double scale, Axis x, Axis y, int firstWindow) {
+    int endWindow() {
+      return firstWindow + x.count * y.count;
+    }
+
     Windows.Corner cornerOf(int window) {
       int index = window - firstWindow;
       return new Windows.Corner(x.positionOf(index % x.count), y.positionOf(index / x.count));

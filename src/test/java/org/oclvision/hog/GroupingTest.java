@@ -60,6 +60,19 @@ public class GroupingTest {
     }
   }
 
+  /** Between these sizes only one offset is similar, so rows side by side may hold no pair. */
+  @Test
+  public void similarBoxesEqualOpenCvsWhereRowsInterleave() {
+    for (int shift = -24; shift < 24; shift++) {
+      List<Hit> hits = new ArrayList<>();
+      for (int i = 0; i < 12; i++) {
+        hits.add(
+            i < 6 ? new Hit(50 + 8 * i, 0, 40, 60, 1, 1) : new Hit(8 * i + shift, 0, 60, 60, 1, 1));
+      }
+      assertSimilarBoxesEqualOpenCvs(hits, 1);
+    }
+  }
+
   @Test
   public void similarBoxesEqualOpenCvsOnSmallBoxesOfAnyShape() {
     Random random = new Random(3);
@@ -73,7 +86,11 @@ public class GroupingTest {
     Random random = new Random(4);
     for (int round = 0; round < 40; round++) {
       List<Hit> hits =
-          round % 2 == 0 ? GeneratedHits.clusters(random, 1 + round, 20, 700) : anyShapes(random);
+          switch (round % 4) {
+            case 0 -> anyShapes(random);
+            case 1 -> GeneratedHits.flood(120, 170, 5, () -> random.nextInt(50));
+            default -> GeneratedHits.clusters(random, 1 + round, 20, 700);
+          };
       for (double iou : new double[] {-0.0, 0, 1e-9, 0.25, 0.5, 0.9, 1}) {
         assertEquals(
             apply(Grouping.suppressOverlaps(iou), hits), NaiveGrouping.suppressOverlaps(hits, iou));

@@ -21,6 +21,12 @@ public class HogMemoryTest {
     assertThat(bytesHeld(schedule, 7680, 4320)).isBetween(fullHd, 16 * fullHd);
   }
 
+  @Test
+  public void memoryDoesNotGrowWithThePyramidsLevels() {
+    assertThat(bytesHeld(Schedule.CPU, 640, 480))
+        .isBetween(640 * 480 * 4L, 44 * bytesHeld(Schedule.CPU, 320, 240) / 10);
+  }
+
   private static long bytesHeld(Schedule schedule, int width, int height) {
     try (Accelerator device =
             Accelerator.open(AcceleratorOptions.builder().schedule(schedule).build());
