@@ -4,6 +4,7 @@ import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
 import java.util.HashMap;
 import java.util.Map;
+import org.bytedeco.javacpp.BytePointer;
 import org.bytedeco.javacpp.Pointer;
 import org.oclvision.internal.bindings.Native;
 
@@ -22,7 +23,11 @@ public final class ForeignMemory {
 
   /** A buffer that must not be touched once the memory is freed, and so never reaches a user. */
   public static ByteBuffer borrow(long address, int bytes) {
-    return new At(address).capacity(bytes).asByteBuffer().order(ByteOrder.nativeOrder());
+    // A capacity counts elements, and to JavaCPP those of any other subclass have 8 bytes.
+    return new BytePointer(pointer(address))
+        .capacity(bytes)
+        .asByteBuffer()
+        .order(ByteOrder.nativeOrder());
   }
 
   /** A buffer whose memory is released when it and all its slices are unreachable. */
