@@ -1,35 +1,19 @@
 #include "net/net_plan.h"
 
 #include <algorithm>
-#include <memory>
 #include <utility>
 
 namespace oclvision {
-namespace {
 
-Memory* uploadBytes(const Context& context, const void* values, size_t bytes) {
-  auto memory = std::make_unique<Memory>(context.state(), bytes);
+void NetPlan::write(const Context& context, const Memory& memory, size_t offset, int64_t host,
+                    size_t bytes) {
   // A blocking write promises only that the host's bytes were taken.
   cl::Event written;
-  check(context.state()->queues.upload.enqueueWriteBuffer(memory->buffer(), CL_TRUE, 0, bytes,
-                                                          values, nullptr, &written),
+  check(context.state()->queues.upload.enqueueWriteBuffer(memory.buffer(), CL_TRUE, offset, bytes,
+                                                          reinterpret_cast<const void*>(host),
+                                                          nullptr, &written),
         "clEnqueueWriteBuffer");
   check(written.wait(), "clWaitForEvents");
-  return memory.release();
-}
-
-}  // namespace
-
-Memory* NetPlan::upload(const Context& context, const float* values, size_t count) {
-  return uploadBytes(context, values, count * sizeof *values);
-}
-
-Memory* NetPlan::upload(const Context& context, const int* values, size_t count) {
-  return uploadBytes(context, values, count * sizeof *values);
-}
-
-Memory* NetPlan::upload(const Context& context, const short* values, size_t count) {
-  return uploadBytes(context, values, count * sizeof *values);
 }
 
 void NetPlan::addLaunch(const Program& program, const std::string& kernel, const std::string& stage,
@@ -63,7 +47,16 @@ void NetPlan::defer(int region, std::vector<cl_int> words) {
       {launches_.size() - 1, nextParameter_++, std::move(words)});
 }
 
-void NetPlan::addConstant(const Memory& memory) { add(constants_.emplace_back(memory.buffer())); }
+void NetPlan::addConstant(const Memory& memory, size_t offset, size_t bytes) {
+  cl::Buffer& whole = constants_.emplace_back(memory.buffer());
+  if (bytes < memory.size()) {
+    const cl_buffer_region part = {offset, bytes};
+    cl_int status = CL_SUCCESS;
+    constants_.push_back(whole.createSubBuffer(0, CL_BUFFER_CREATE_TYPE_REGION, &part, &status));
+    check(status, "clCreateSubBuffer");
+  }
+  add(constants_.back());
+}
 
 void NetPlan::addBuffer(int region) { defer(region, {}); }
 

@@ -17,10 +17,9 @@ class NetPlan : public Owned {
  public:
   static NetPlan* create() { return new NetPlan(); }
 
-  // Memory for addConstant. Its contents are on the device when these return.
-  static Memory* upload(const Context& context, const float* values, size_t count);
-  static Memory* upload(const Context& context, const int* values, size_t count);
-  static Memory* upload(const Context& context, const short* values, size_t count);
+  // Fills memory for addConstant. The bytes are on the device when this returns.
+  static void write(const Context& context, const Memory& memory, size_t offset, int64_t host,
+                    size_t bytes);
 
   // `grid` is three numbers of groups and then a group's three sizes. A launch may do the work of
   // some that came just before it, and then `replaces` them except in timed jobs.
@@ -28,7 +27,7 @@ class NetPlan : public Owned {
                  const int* grid, int replaces);
 
   // Each sets the next parameter of the last launch. `region` is a position in replay's list.
-  void addConstant(const Memory& memory);
+  void addConstant(const Memory& memory, size_t offset, size_t bytes);
   void addBuffer(int region);
   void addLocal(size_t bytes);
   // Unless `region` is negative, the first word grows by that region's offset in floats.

@@ -41,9 +41,14 @@ public final class UserFiles {
 
   /** As {@link #read}, but a large file is mapped: its header can be checked at no cost. */
   public static ByteBuffer view(Path file, int maxBytes) {
+    return view(file, LEAST_MAPPED_BYTES, maxBytes);
+  }
+
+  /** As {@link #view(Path, int)}, with another idea of a large file. */
+  public static ByteBuffer view(Path file, int leastMappedBytes, int maxBytes) {
     try {
       long size = Files.isRegularFile(file) ? Files.size(file) : 0;
-      if (size < LEAST_MAPPED_BYTES || size > maxBytes) {
+      if (size < leastMappedBytes || size > maxBytes) {
         return ByteBuffer.wrap(read(file, maxBytes));
       }
       return Uninterrupted.call(

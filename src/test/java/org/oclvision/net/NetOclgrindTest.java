@@ -25,7 +25,14 @@ public class NetOclgrindTest {
 
   public static void main(String[] arguments) {
     runConvolutions();
-    runOtherLayers();
+    try (Accelerator device = Accelerator.open(options().build())) {
+      runOtherLayers(device);
+    }
+  }
+
+  /** The simulator sees a stray read only if it leaves the whole buffer. */
+  private static AcceleratorOptions.Builder options() {
+    return AcceleratorOptions.builder().tune("net.SHARED_KIB", 0);
   }
 
   private static void runConvolutions() {
@@ -38,7 +45,7 @@ public class NetOclgrindTest {
       }
       return;
     }
-    ModelFile.seeded(net).assertAgrees(TestDevices.best(), Tensor.noise(1, 3, 5, 9), outputs);
+    agrees(net, outputs, Tensor.noise(1, 3, 5, 9), "convolution.ITEM_RUNS", 2);
     NetText large = new NetText();
     String only = large.convolve("only", large.input("image", List.of(1, 2, 15, 15)), 3, 3);
     agrees(large, List.of(only), Tensor.noise(1, 2, 15, 15), "convolution.WINOGRAD_CHANNELS", 1);
@@ -46,14 +53,13 @@ public class NetOclgrindTest {
 
   private static void agrees(
       NetText net, List<String> outputs, Tensor input, String tuned, int value) {
-    try (Accelerator device =
-        Accelerator.open(AcceleratorOptions.builder().tune(tuned, value).build())) {
+    try (Accelerator device = Accelerator.open(options().tune(tuned, value).build())) {
       ModelFile.seeded(net).assertAgrees(device, input, outputs);
     }
   }
 
-  private static void runOtherLayers() {
-    DetectionOutputTest.compare(TestDevices.best(), DetectionOutputTest.SETTINGS.get(0), 3);
+  private static void runOtherLayers(Accelerator device) {
+    DetectionOutputTest.compare(device, DetectionOutputTest.SETTINGS.get(0), 3);
 
     NetText caffe = new NetText();
     String input = caffe.input("input", List.of(2, 10, 5, 7));
@@ -77,7 +83,7 @@ public class NetOclgrindTest {
     caffe.layer("output", "Softmax", "", List.of(x));
     ModelFile.seeded(caffe)
         .assertAgrees(
-            TestDevices.best(),
+            device,
             Tensor.noise(2, 10, 5, 7),
             List.of("depthwise/ELU", "pool", "up", "resized", "normalized", "output"));
 
@@ -85,7 +91,6 @@ public class NetOclgrindTest {
     String square = onnx.input("input", List.of(2, 9, 9));
     String means =
         onnx.node("ReduceMean", Map.of("axes", List.of(2)), onnx.node("MatMul", square, square));
-    onnx.write(List.of(means))
-        .assertAgrees(TestDevices.best(), Tensor.noise(2, 9, 9), List.of(means));
+    onnx.write(List.of(means)).assertAgrees(device, Tensor.noise(2, 9, 9), List.of(means));
   }
 }

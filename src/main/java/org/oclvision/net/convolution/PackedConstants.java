@@ -2,22 +2,22 @@ package org.oclvision.net.convolution;
 
 import static org.oclvision.internal.Integers.ceilDiv;
 
-import java.util.HashMap;
+import java.util.Arrays;
 import java.util.List;
-import java.util.Map;
-import java.util.stream.IntStream;
+import java.util.function.Consumer;
 import org.oclvision.OutOfDeviceMemoryException;
 import org.oclvision.net.convolution.Member.Share;
 import org.oclvision.net.graph.Filter;
 import org.oclvision.net.launch.Buffer;
 import org.oclvision.net.launch.Launches;
+import org.oclvision.net.launch.Upload;
 
 /**
  * The weights, biases and slopes of a launch's members, in blocks of output channels. Each member
  * has as much room as the largest needs, and zeros fill the rest.
  */
 final class PackedConstants {
-  /** Leaves room in an array for splitting each in two. */
+  /** In one block. Leaves room in an array for splitting each in two. */
   private static final int MOST_WEIGHTS = 1_000_000_000;
 
   private record Key(String contents, List<Share> shares, WeightOrder order, int block) {}
@@ -49,22 +49,42 @@ final class PackedConstants {
   }
 
   Buffer floatWeights(Launches launches) {
-    return launches.floats(key("floats"), this::packWeights);
+    return weights(launches, "floats", Float.BYTES, upload -> forEachBlock(upload::put));
   }
 
   Buffer halfWeights(Launches launches) {
-    return launches.halves(key("halves"), () -> ShortFloats.halves(packWeights()));
+    return weights(
+        launches,
+        "halves",
+        Short.BYTES,
+        upload -> {
+          short[] halves = new short[blockSize()];
+          forEachBlock(packed -> upload.put(ShortFloats.halves(packed, halves)));
+        });
   }
 
   /** For each quad of inputs its heads and then its pairs, as operands.h has them. */
   Buffer splitWeights(Launches launches, int windowTaps) {
-    return launches.floats(
-        key("split"), () -> ShortFloats.split(packWeights(), 4 * windowTaps * block));
+    int run = 4 * windowTaps * block;
+    return weights(
+        launches,
+        "split",
+        2 * Float.BYTES,
+        upload -> {
+          float[] split = new float[2 * blockSize()];
+          forEachBlock(packed -> upload.put(ShortFloats.split(packed, run, split)));
+        });
   }
 
   /** For each block its biases, and then its slopes. */
   Buffer biasesAndSlopes(Launches launches) {
-    return launches.floats(key("biases"), this::packBiasesAndSlopes);
+    return launches.floats(
+        key("biases"), 2L * shares.size() * blocks * block, this::packBiasesAndSlopes);
+  }
+
+  private Buffer weights(Launches launches, String form, int bytesEach, Consumer<Upload> writer) {
+    long count = (long) shares.size() * blocks * blockSize();
+    return launches.constant(key(form), count * bytesEach, writer);
   }
 
   private Key key(String contents) {
@@ -75,60 +95,63 @@ final class PackedConstants {
     return share.inputChannels().stream().mapToInt(order::room).sum();
   }
 
-  private float[] packWeights() {
-    if ((double) shares.size() * blocks * block * taps * depth > MOST_WEIGHTS) {
+  private int blockSize() {
+    if ((double) block * taps * depth > MOST_WEIGHTS) {
       throw new OutOfDeviceMemoryException(
-          "a layer's weights, padded to "
-              + block
-              + " output channels, exceed "
-              + MOST_WEIGHTS
-              + " values",
+          "the weights of %s output channels exceed %s values".formatted(block, MOST_WEIGHTS),
           null);
     }
-    int blockSize = block * taps * depth;
-    float[] packed = new float[shares.size() * blocks * blockSize];
-    Map<Filter, float[]> weights = new HashMap<>();
-    for (int member = 0; member < shares.size(); member++) {
-      Share share = shares.get(member);
-      Filter filter = share.filter();
-      float[] source = weights.computeIfAbsent(filter, order::weights);
-      int groupInputs = filter.inputs() / filter.groups();
-      int groupOutputs = filter.outputs() / filter.groups();
-      int[] starts = inputStarts(share);
-      int inputs = inputsOf(share);
-      int[] tapStarts =
-          IntStream.range(0, taps)
-              .map(tap -> order.index(tap, taps, 0, inputs, 0, block))
-              .toArray();
-      for (int output = 0; output < share.outputs(); output++) {
-        int channel = share.firstOutput() + output;
-        int firstInput = channel / groupOutputs * groupInputs - share.firstInput();
-        int start =
-            (member * blocks + output / block) * blockSize
-                + order.index(0, taps, 0, 0, output % block, block);
-        for (int input = 0, next = channel * groupInputs * taps; input < groupInputs; input++) {
-          for (int tap = 0; tap < taps; tap++) {
-            packed[start + starts[firstInput + input] + tapStarts[tap]] = source[next++];
-          }
-        }
-      }
-    }
-    return packed;
+    return block * taps * depth;
   }
 
-  /** Where in a block each input channel's first weight goes. */
-  private int[] inputStarts(Share share) {
+  /** Every block arrives in the same array. */
+  private void forEachBlock(Consumer<float[]> action) {
+    float[] packed = new float[blockSize()];
+    for (Share share : shares) {
+      Filter filter = share.filter();
+      int groupInputs = filter.inputs() / filter.groups();
+      int groupOutputs = filter.outputs() / filter.groups();
+      float[] weights = new float[groupInputs * taps];
+      int[] places = placesOf(share);
+      for (int first = 0; first < blocks * block; first += block) {
+        Arrays.fill(packed, 0);
+        for (int output = 0; output < Math.min(block, share.outputs() - first); output++) {
+          int channel = share.firstOutput() + first + output;
+          int firstInput = channel / groupOutputs * groupInputs - share.firstInput();
+          order.copyWeights(filter, channel, weights);
+          scatter(
+              weights,
+              places,
+              firstInput * taps,
+              packed,
+              order.index(0, taps, 0, 0, output, block));
+        }
+        action.accept(packed);
+      }
+    }
+  }
+
+  private static void scatter(float[] from, int[] places, int firstPlace, float[] to, int start) {
+    for (int i = 0; i < from.length; i++) {
+      to[start + places[firstPlace + i]] = from[i];
+    }
+  }
+
+  /** Where in a block the first output's [input][tap] go. */
+  private int[] placesOf(Share share) {
     int inputs = inputsOf(share);
-    int[] starts = new int[inputs];
+    int[] places = new int[inputs * taps];
     int next = 0;
     int slotStart = 0;
     for (int channels : share.inputChannels()) {
-      for (int channel = 0; channel < channels; channel++) {
-        starts[next++] = order.index(0, taps, slotStart + channel, inputs, 0, block);
+      for (int input = slotStart; input < slotStart + channels; input++) {
+        for (int tap = 0; tap < taps; tap++) {
+          places[next++] = order.index(tap, taps, input, inputs, 0, block);
+        }
       }
       slotStart += order.room(channels);
     }
-    return starts;
+    return places;
   }
 
   /** Without an activation the slope is 1, so that a kernel may treat that as a PReLU. */

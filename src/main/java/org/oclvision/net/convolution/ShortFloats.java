@@ -7,8 +7,8 @@ final class ShortFloats {
 
   private ShortFloats() {}
 
-  static short[] halves(float[] values) {
-    short[] halves = new short[values.length];
+  /** Fills and returns {@code halves}. */
+  static short[] halves(float[] values, short[] halves) {
     for (int i = 0; i < values.length; i++) {
       int sign = (Float.floatToRawIntBits(values[i]) >>> 16) & 0x8000;
       halves[i] = (short) (sign | magnitudeOf(Math.abs(values[i])));
@@ -17,8 +17,7 @@ final class ShortFloats {
   }
 
   /** Each run of weights becomes two: their TF32 heads, and bfloat16 pairs of whole and tail. */
-  static float[] split(float[] weights, int run) {
-    float[] split = new float[Math.multiplyExact(2, weights.length)];
+  static float[] split(float[] weights, int run, float[] split) {
     for (int first = 0; first < weights.length; first += run) {
       for (int i = first; i < first + run; i++) {
         float head = Float.intBitsToFloat((Float.floatToIntBits(weights[i]) + 0x1000) & ~0x1fff);

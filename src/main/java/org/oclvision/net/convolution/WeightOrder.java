@@ -21,12 +21,12 @@ sealed interface WeightOrder {
   }
 
   default int taps(Filter filter) {
-    return filter.stored().shape().count(2, 4);
+    return filter.taps();
   }
 
-  /** [output][input][tap]. */
-  default float[] weights(Filter filter) {
-    return filter.weights();
+  /** One output channel's [input][tap], to the start of an array. */
+  default void copyWeights(Filter filter, int output, float[] target) {
+    filter.copyWeights(output, target);
   }
 
   /** With no room between slots. */
@@ -72,8 +72,9 @@ sealed interface WeightOrder {
     }
 
     @Override
-    public float[] weights(Filter filter) {
-      return Winograd.transform(filter.weights());
+    public void copyWeights(Filter filter, int output, float[] target) {
+      filter.copyWeights(output, target);
+      Winograd.transform(target, filter.inputs() / filter.groups());
     }
   }
 }

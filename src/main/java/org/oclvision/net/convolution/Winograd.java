@@ -38,24 +38,21 @@ final class Winograd {
         * tiles(geometry.outputWidth(), geometry.columns());
   }
 
-  /** From nine taps to the points, for each pair of channels. */
-  static float[] transform(float[] taps) {
-    float[] points = new float[Math.multiplyExact(taps.length / 9, POINTS)];
-    double[] row = new double[3];
-    for (int first = 0, next = 0; first < taps.length; first += 9) {
+  /** From nine taps to the points, in place, for each of so many inputs. */
+  static void transform(float[] weights, int inputs) {
+    float[] taps = new float[9];
+    for (int input = inputs - 1; input >= 0; input--) {
+      System.arraycopy(weights, 9 * input, taps, 0, 9);
+      int next = POINTS * input;
       for (double[] down : FROM_TAPS) {
-        for (int x = 0; x < 3; x++) {
-          row[x] =
-              down[0] * taps[first + x]
-                  + down[1] * taps[first + 3 + x]
-                  + down[2] * taps[first + 6 + x];
-        }
+        double left = down[0] * taps[0] + down[1] * taps[3] + down[2] * taps[6];
+        double middle = down[0] * taps[1] + down[1] * taps[4] + down[2] * taps[7];
+        double right = down[0] * taps[2] + down[1] * taps[5] + down[2] * taps[8];
         for (double[] across : FROM_TAPS) {
-          points[next++] = (float) (across[0] * row[0] + across[1] * row[1] + across[2] * row[2]);
+          weights[next++] = (float) (across[0] * left + across[1] * middle + across[2] * right);
         }
       }
     }
-    return points;
   }
 
   private static boolean suits(Window window) {

@@ -25,7 +25,8 @@ public record Filter(
           "a bias of " + bias.shape() + " does not fit " + outputs + " output channels");
     }
     Constant sums = bias == null ? Constant.generate(outputs, i -> 0) : bias.reshape(outputs);
-    return new Filter(stored, (int) groups, inputsFirst, null, sums);
+    // Whole numbers are converted once, here.
+    return new Filter(Constant.of(shape, stored.floats()), (int) groups, inputsFirst, null, sums);
   }
 
   public int outputs() {
@@ -41,27 +42,34 @@ public record Filter(
     return groups > 1 && groups == inputs() && groups == outputs();
   }
 
-  /** [out, in / groups, height, width], scaled. The array may be shared: do not change it. */
-  public float[] weights() {
+  public int taps() {
+    return stored.shape().count(2, 4);
+  }
+
+  public int weightsPerOutput() {
+    return inputs() / groups * taps();
+  }
+
+  /** One output channel's [in / groups, height, width], scaled, to the start of an array. */
+  public void copyWeights(int output, float[] target) {
     float[] source = stored.floats();
-    if (!inputsFirst && scale == null) {
-      return source;
+    int count = weightsPerOutput();
+    if (inputsFirst) {
+      int taps = taps();
+      int groupOutputs = outputs() / groups;
+      int first = output / groupOutputs * groupOutputs * count + output % groupOutputs * taps;
+      for (int at = 0; at < count; at += taps) {
+        System.arraycopy(source, first + at * groupOutputs, target, at, taps);
+      }
+    } else {
+      System.arraycopy(source, output * count, target, 0, count);
     }
-    int taps = stored.shape().count(2, 4);
-    int groupInputs = inputs() / groups;
-    int groupOutputs = outputs() / groups;
-    float[] weights = new float[source.length];
-    for (int output = 0, next = 0; output < outputs(); output++) {
-      float factor = scale == null ? 1 : scale.get(output);
-      for (int input = 0; input < groupInputs; input++) {
-        int row = output / groupOutputs * groupInputs + input;
-        int first = inputsFirst ? (row * groupOutputs + output % groupOutputs) * taps : next;
-        for (int tap = 0; tap < taps; tap++) {
-          weights[next++] = source[first + tap] * factor;
-        }
+    if (scale != null) {
+      float factor = scale.get(output);
+      for (int i = 0; i < count; i++) {
+        target[i] *= factor;
       }
     }
-    return weights;
   }
 
   /** The filter whose results are this one's, scaled and shifted. */

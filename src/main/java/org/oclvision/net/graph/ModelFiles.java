@@ -6,6 +6,7 @@ import com.google.protobuf.ByteString;
 import com.google.protobuf.CodedInputStream;
 import com.google.protobuf.Descriptors.Descriptor;
 import com.google.protobuf.UnsafeByteOperations;
+import java.io.File;
 import java.nio.ByteOrder;
 import java.nio.file.Path;
 import java.util.regex.Pattern;
@@ -22,6 +23,9 @@ public final class ModelFiles {
 
   /** Protocol buffers end at 2 GiB. */
   private static final int MAX_BYTES = 2047 << 20;
+
+  /** Mapping saves a copy, but Windows lets nobody replace the file until it is collected. */
+  private static final int LEAST_MAPPED_BYTES = File.separatorChar == '/' ? 1 << 20 : 16 << 20;
 
   private static final int INSPECTED_BYTES = 1024;
   private static final Pattern WEB_PAGE =
@@ -40,7 +44,8 @@ public final class ModelFiles {
 
   /** A view of a binary file. */
   public static ByteString contents(Path file) {
-    ByteString bytes = UnsafeByteOperations.unsafeWrap(UserFiles.view(file, MAX_BYTES));
+    ByteString bytes =
+        UnsafeByteOperations.unsafeWrap(UserFiles.view(file, LEAST_MAPPED_BYTES, MAX_BYTES));
     refuseStandIn(
         file, bytes.substring(0, Math.min(bytes.size(), INSPECTED_BYTES)).toString(ISO_8859_1));
     return bytes;

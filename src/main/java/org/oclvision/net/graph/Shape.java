@@ -3,7 +3,6 @@ package org.oclvision.net.graph;
 import java.util.Arrays;
 import java.util.List;
 import java.util.stream.Collectors;
-import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /** The sizes of a value's axes, outermost first. Immutable. */
@@ -14,23 +13,28 @@ public final class Shape {
   public static final int MAX_COUNT = 500_000_000;
 
   private final int[] sizes;
+  private final int count;
 
   private Shape(int[] sizes) {
     this.sizes = sizes;
+    this.count = count(0, sizes.length);
   }
 
   /** Checks the limits. */
   public static Shape of(long... sizes) {
     requireRank(sizes.length);
+    int[] checked = new int[sizes.length];
     double count = 1;
-    for (long size : sizes) {
+    for (int axis = 0; axis < sizes.length; axis++) {
+      long size = sizes[axis];
       count *= (double) Math.max(size, 1);
       if (size < 0 || count > MAX_COUNT) {
         throw LayerException.size(
             "a value has 1 to " + MAX_COUNT + " elements, unlike " + Arrays.toString(sizes));
       }
+      checked[axis] = (int) size;
     }
-    return new Shape(Arrays.stream(sizes).mapToInt(size -> (int) size).toArray());
+    return new Shape(checked);
   }
 
   public static Shape of(List<? extends Number> sizes) {
@@ -65,16 +69,16 @@ public final class Shape {
   }
 
   public int count() {
-    return count(0, rank());
+    return count;
   }
 
   /** The product of the axes from {@code first} up to, but without, {@code end}. */
   public int count(int first, int end) {
-    int count = 1;
+    int product = 1;
     for (int axis = first; axis < end; axis++) {
-      count *= sizes[axis];
+      product *= sizes[axis];
     }
-    return count;
+    return product;
   }
 
   /** Checks an axis, which counts from the end if it is negative. */
@@ -112,7 +116,9 @@ public final class Shape {
   }
 
   public long[] toLongs() {
-    return Arrays.stream(sizes).asLongStream().toArray();
+    long[] longs = new long[rank()];
+    Arrays.setAll(longs, this::size);
+    return longs;
   }
 
   public List<Integer> toList() {
@@ -120,7 +126,9 @@ public final class Shape {
   }
 
   private static long[] ones(int count) {
-    return IntStream.range(0, count).mapToLong(axis -> 1).toArray();
+    long[] ones = new long[Math.max(count, 0)];
+    Arrays.fill(ones, 1);
+    return ones;
   }
 
   @Override

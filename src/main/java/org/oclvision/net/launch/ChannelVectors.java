@@ -16,6 +16,7 @@ public final class ChannelVectors {
   public static Buffer of(Launches launches, Constant values, int channels) {
     return launches.floats(
         new PerChannel(values, channels),
+        Slot.padded(channels),
         () -> {
           float[] padded = new float[Slot.padded(channels)];
           for (int channel = 0; channel < channels; channel++) {
@@ -37,23 +38,24 @@ public final class ChannelVectors {
 
   /** [out / 8, height, width, in / groups, out % 8]. */
   public static Buffer weights(Launches launches, Filter filter) {
-    return launches.floats(new Weights(filter), () -> interleave(filter));
+    long count = (long) Slot.padded(filter.outputs()) * filter.weightsPerOutput();
+    return launches.constant(
+        new Weights(filter), count * Float.BYTES, upload -> interleave(filter, upload));
   }
 
-  private static float[] interleave(Filter filter) {
-    float[] weights = filter.weights();
+  private static void interleave(Filter filter, Upload upload) {
     int inputs = filter.inputs() / filter.groups();
-    int taps = weights.length / filter.outputs() / inputs;
-    float[] packed = new float[Math.multiplyExact(Slot.padded(filter.outputs()), inputs * taps)];
-    for (int output = 0, next = 0; output < filter.outputs(); output++) {
-      int lane = output % Slot.VECTOR;
-      int first = (output - lane) * inputs * taps + lane;
-      for (int input = 0; input < inputs; input++) {
-        for (int tap = 0; tap < taps; tap++) {
-          packed[first + (tap * inputs + input) * Slot.VECTOR] = weights[next++];
+    int taps = filter.taps();
+    float[] weights = new float[filter.weightsPerOutput()];
+    for (int first = 0; first < filter.outputs(); first += Slot.VECTOR) {
+      float[] packed = new float[Math.multiplyExact(Slot.VECTOR, weights.length)];
+      for (int lane = 0; lane < Math.min(Slot.VECTOR, filter.outputs() - first); lane++) {
+        filter.copyWeights(first + lane, weights);
+        for (int i = 0; i < weights.length; i++) {
+          packed[(i % taps * inputs + i / taps) * Slot.VECTOR + lane] = weights[i];
         }
       }
+      upload.put(packed);
     }
-    return packed;
   }
 }

@@ -1,13 +1,12 @@
 package org.oclvision.net.launch;
 
-import java.nio.FloatBuffer;
 import java.nio.IntBuffer;
-import java.nio.ShortBuffer;
 import java.util.ArrayList;
-import java.util.HashMap;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.function.Consumer;
 import java.util.function.LongToIntFunction;
 import java.util.function.Supplier;
 import org.oclvision.ComputeDevice;
@@ -15,6 +14,7 @@ import org.oclvision.internal.ProgramSpec;
 import org.oclvision.internal.Session;
 import org.oclvision.internal.Tuning;
 import org.oclvision.net.graph.Activation;
+import org.oclvision.net.launch.Constants.Contents;
 
 /** Collects the launches of one plan, and the constants that they read. It touches no device. */
 public final class Launches {
@@ -31,7 +31,7 @@ public final class Launches {
   private final Lead lead;
   private final LongToIntFunction scratch;
   private final List<Launch> launches = new ArrayList<>();
-  private final Map<Object, Supplier<java.nio.Buffer>> constants = new HashMap<>();
+  private final Map<Object, Contents> constants = new LinkedHashMap<>();
   private final List<Link> chain = new ArrayList<>();
   private String stage = "";
 
@@ -79,32 +79,32 @@ public final class Launches {
   }
 
   /**
-   * Constant floats. The key must be a value that tells everything about the contents, such as a
-   * record of a filter and a tile size. {@code contents} runs later, beside others on any thread,
-   * and only if the network has no buffer with an equal key.
+   * Constant bytes. The key must be a value that tells everything about the contents, such as a
+   * record of a filter and a tile size. {@code writer} runs later, beside others on any thread, and
+   * only if the network has no buffer with an equal key.
    */
-  public Buffer floats(Object key, Supplier<float[]> contents) {
-    return constant(key, () -> FloatBuffer.wrap(contents.get()));
+  public Buffer constant(Object key, long bytes, Consumer<Upload> writer) {
+    constants.putIfAbsent(key, new Contents(bytes, writer));
+    return new Buffer.Uploaded(key);
   }
 
-  /** Like {@link #floats}, for the bits of halves. */
-  public Buffer halves(Object key, Supplier<short[]> contents) {
-    return constant(key, () -> ShortBuffer.wrap(contents.get()));
+  /** Like {@link #constant}, for so many floats. */
+  public Buffer floats(Object key, long count, Supplier<float[]> contents) {
+    return constant(key, count * Float.BYTES, upload -> upload.put(contents.get()));
   }
 
   /** A few constant ints, which must not change afterwards. */
   public Buffer table(int... words) {
-    return constant(IntBuffer.wrap(words), () -> IntBuffer.wrap(words));
+    return ints(IntBuffer.wrap(words), words);
   }
 
   /** Ints of one launch's own, which it finds at zero and must leave at zero. */
   public Buffer counters(int count) {
-    return constant(new Object(), () -> IntBuffer.allocate(count));
+    return ints(new Object(), new int[count]);
   }
 
-  private Buffer constant(Object key, Supplier<java.nio.Buffer> contents) {
-    constants.putIfAbsent(key, contents);
-    return new Buffer.Uploaded(key);
+  private Buffer ints(Object key, int[] words) {
+    return constant(key, (long) words.length * Integer.BYTES, upload -> upload.put(words));
   }
 
   /**
@@ -172,7 +172,7 @@ public final class Launches {
     return launches;
   }
 
-  Map<Object, Supplier<java.nio.Buffer>> constants() {
+  Map<Object, Contents> constants() {
     endChain();
     return constants;
   }

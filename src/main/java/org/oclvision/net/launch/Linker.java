@@ -1,22 +1,14 @@
 package org.oclvision.net.launch;
 
-import java.nio.FloatBuffer;
-import java.nio.IntBuffer;
-import java.nio.ShortBuffer;
 import java.util.List;
-import java.util.Map;
-import java.util.Objects;
-import java.util.Queue;
 import java.util.Set;
-import java.util.concurrent.ConcurrentHashMap;
-import java.util.concurrent.ConcurrentLinkedQueue;
+import java.util.stream.Collectors;
 import org.oclvision.LocalMemory;
 import org.oclvision.internal.Call;
 import org.oclvision.internal.ProgramSpec;
 import org.oclvision.internal.Resource;
 import org.oclvision.internal.ResourceCache;
 import org.oclvision.internal.Session;
-import org.oclvision.internal.bindings.Memory;
 import org.oclvision.internal.bindings.NetPlan;
 import org.oclvision.internal.bindings.Program;
 import org.oclvision.net.launch.Launches.Launch;
@@ -35,15 +27,16 @@ public final class Linker {
   public record Linked(Resource<NetPlan> plan, Set<Object> constants) {}
 
   private final Session session;
-  private final Map<Object, Resource<Memory>> constants = new ConcurrentHashMap<>();
+  private final Constants constants;
 
   public Linker(Session session) {
     this.session = session;
+    this.constants = new Constants(session);
   }
 
   /** One thread at a time may link or release. */
   public Linked link(Call call, Launches launches) {
-    upload(call, launches);
+    constants.add(call, launches.constants());
     Resource<NetPlan> resource = call.keep(NetPlan.create(), "network");
     try {
       NetPlan plan = call.use(resource);
@@ -62,49 +55,8 @@ public final class Linker {
 
   /** Lets go of the constants that none of these plans reads. */
   public void keepOnly(List<Linked> plans) {
-    constants.forEach(
-        (key, memory) -> {
-          if (plans.stream().noneMatch(plan -> plan.constants.contains(key))) {
-            constants.remove(key);
-            memory.retire();
-          }
-        });
-  }
-
-  private void upload(Call call, Launches launches) {
-    // A stream that threw would return while its other threads still used the context.
-    Queue<Throwable> failures = new ConcurrentLinkedQueue<>();
-    launches.constants().entrySet().stream()
-        .filter(entry -> !constants.containsKey(entry.getKey()))
-        .toList()
-        .parallelStream()
-        .forEach(
-            entry -> {
-              try {
-                Memory memory = upload(call, entry.getValue().get());
-                constants.put(entry.getKey(), call.keep(memory, "network"));
-              } catch (RuntimeException | Error e) {
-                failures.add(e);
-              }
-            });
-    if (failures.peek() instanceof RuntimeException failure) {
-      throw failure;
-    }
-    if (failures.peek() instanceof Error failure) {
-      throw failure;
-    }
-  }
-
-  private Memory upload(Call call, java.nio.Buffer contents) {
-    int count = contents.capacity();
-    long bytes = (long) count * (contents instanceof ShortBuffer ? Short.BYTES : Float.BYTES);
-    session.requireAllocatable(bytes, "a layer's weights");
-    if (contents instanceof ShortBuffer halves) {
-      return NetPlan.upload(call.context(), halves.array(), count);
-    }
-    return contents instanceof FloatBuffer floats
-        ? NetPlan.upload(call.context(), floats.array(), count)
-        : NetPlan.upload(call.context(), ((IntBuffer) contents).array(), count);
+    constants.keepOnly(
+        plans.stream().flatMap(plan -> plan.constants.stream()).collect(Collectors.toSet()));
   }
 
   private Program program(Call call, ProgramSpec spec) {
@@ -120,7 +72,8 @@ public final class Linker {
     if (argument instanceof Buffer.PerRun buffer) {
       plan.addBuffer(buffer.index());
     } else if (argument instanceof Buffer.Uploaded buffer) {
-      plan.addConstant(call.use(Objects.requireNonNull(constants.get(buffer.key()))));
+      Constants.Place place = constants.placeOf(buffer.key());
+      plan.addConstant(call.use(place.memory()), place.offset(), place.bytes());
     } else if (argument instanceof Buffer.Relative struct) {
       boolean moves =
           struct.buffer() instanceof Buffer.PerRun && !struct.buffer().equals(Buffer.ARENA);

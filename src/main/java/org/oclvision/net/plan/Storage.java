@@ -92,7 +92,8 @@ final class Storage {
   }
 
   View constant(Constant constant) {
-    return View.dense(launches.floats(constant, constant::floats), constant.shape());
+    return View.dense(
+        launches.floats(constant, constant.count(), constant::floats), constant.shape());
   }
 
   /** Whether it is one or more slots already. */
