@@ -88,6 +88,16 @@ public final class Call {
     return transfers.input(pixels);
   }
 
+  /** Whether {@link #read} would copy the image on the host, so that leaving rows out pays. */
+  public boolean stages(PixelImage image) {
+    return transfers.stages(Internals.pixels(image));
+  }
+
+  /** Some rows of an image that it {@link #stages}, one below the other. No more than it has. */
+  public Region readRows(PixelImage image, int[] rows) {
+    return transfers.inputRows((HostPixels) Internals.pixels(image), rows);
+  }
+
   /** Like {@link #read}, but from a copy if writing {@code destination} would change the image. */
   public Region readApartFrom(PixelImage image, PixelImage destination) {
     return readApartFrom(Internals.pixels(image), Internals.pixels(destination));

@@ -125,6 +125,13 @@ public record HostPixels(
     }
   }
 
+  /** Like {@link #copyRows}, but row i of {@code to} gets row {@code picked[i]}. */
+  void pickRows(int[] picked, HostPixels to, int firstRow, int rows) {
+    for (int row = firstRow; row < firstRow + rows; row++) {
+      copyBytes(storage, picked[row] * stride, to.storage, row * to.stride, rowBytes());
+    }
+  }
+
   private void upload(Transfers transfers, DevicePixels destination) {
     transfers.upload(this, transfers.output(destination, false));
   }

@@ -11,7 +11,12 @@ import org.jspecify.annotations.Nullable;
  * caller copies too, so a helper that is slow to wake costs nothing.
  */
 final class ParallelCopy implements AutoCloseable {
-  private final HostPixels from;
+  /** An image, or some of its rows. */
+  interface Source {
+    void copyRows(HostPixels to, int firstRow, int rows);
+  }
+
+  private final Source from;
   private final HostPixels to;
   private final int bandRows;
   private final int bands;
@@ -24,11 +29,11 @@ final class ParallelCopy implements AutoCloseable {
   private int copiedBands;
 
   /** Nothing is copied until it is released. */
-  ParallelCopy(HostPixels from, HostPixels to, Tuning tuning) {
+  ParallelCopy(Source from, HostPixels to, Tuning tuning) {
     this.from = from;
     this.to = to;
-    bandRows = Math.max(1, tuning.value("transfer.BAND_BYTES") / from.rowBytes());
-    bands = ceilDiv(from.height(), bandRows);
+    bandRows = Math.max(1, tuning.value("transfer.BAND_BYTES") / to.rowBytes());
+    bands = ceilDiv(to.height(), bandRows);
     copied = new AtomicIntegerArray(bands);
     helpers = Math.min(tuning.value("transfer.THREADS"), (bands + 1) / 2) - 1;
     patienceNanos = 1000L * tuning.value("transfer.SPIN_MICROSECONDS");
@@ -37,7 +42,7 @@ final class ParallelCopy implements AutoCloseable {
 
   /** Lets the rows before this one be copied. */
   void release(int endRow) {
-    releasedBands = endRow == from.height() ? bands : endRow / bandRows;
+    releasedBands = endRow == to.height() ? bands : endRow / bandRows;
     CopyCrew.wake(this);
   }
 
@@ -81,7 +86,7 @@ final class ParallelCopy implements AutoCloseable {
     for (int band; (band = claimed.get()) < releasedBands; ) {
       if (claimed.compareAndSet(band, band + 1)) {
         try {
-          from.copyRows(to, band * bandRows, Math.min(bandRows, from.height() - band * bandRows));
+          from.copyRows(to, band * bandRows, Math.min(bandRows, to.height() - band * bandRows));
         } catch (RuntimeException | Error e) {
           failure = e;
         }
@@ -93,7 +98,7 @@ final class ParallelCopy implements AutoCloseable {
   }
 
   private int copiedRows() {
-    return countCopiedBands() == bands ? from.height() : copiedBands * bandRows;
+    return countCopiedBands() == bands ? to.height() : copiedBands * bandRows;
   }
 
   private int countCopiedBands() {

@@ -76,18 +76,35 @@ final class Transfers {
 
   void upload(HostPixels from, Region to) {
     hold(from);
-    Job job = call.job();
     if (transfersDirectly(from)) {
-      job.upload(to, 0, from.height(), from.address(), from.stride());
-      return;
+      call.job().upload(to, 0, from.height(), from.address(), from.stride());
+    } else {
+      uploadThrough(stagingLike(from), from::copyRows, to);
     }
-    HostPixels staging = stagingLike(from);
-    int chunkRows = chunkRows(from);
+  }
+
+  /** Whether {@link #input} would copy the image before it sent it. */
+  boolean stages(Pixels pixels) {
+    return pixels instanceof HostPixels host
+        && !session.tuning().worksInHostMemory()
+        && !transfersDirectly(host);
+  }
+
+  Region inputRows(HostPixels from, int[] rows) {
+    hold(from);
+    HostPixels staging = stagingLike(from.region(0, 0, from.width(), rows.length));
+    Region region = temporaryLike(staging);
+    uploadThrough(staging, (to, first, count) -> from.pickRows(rows, to, first, count), region);
+    return region;
+  }
+
+  private void uploadThrough(HostPixels staging, ParallelCopy.Source from, Region to) {
+    int chunkRows = chunkRows(staging);
     try (ParallelCopy copy = new ParallelCopy(from, staging, session.tuning())) {
-      copy.release(from.height());
-      for (int sent = 0; sent < from.height(); ) {
-        int copied = copy.copyUpTo(Math.min(from.height(), sent + chunkRows));
-        job.upload(to, sent, copied - sent, rowAddress(staging, sent), staging.stride());
+      copy.release(staging.height());
+      for (int sent = 0; sent < staging.height(); ) {
+        int copied = copy.copyUpTo(Math.min(staging.height(), sent + chunkRows));
+        call.job().upload(to, sent, copied - sent, rowAddress(staging, sent), staging.stride());
         sent = copied;
       }
     }
@@ -109,7 +126,7 @@ final class Transfers {
       commands[chunk] =
           job.download(from, first, rows, rowAddress(staging, first), staging.stride());
     }
-    try (ParallelCopy copy = new ParallelCopy(staging, to, session.tuning())) {
+    try (ParallelCopy copy = new ParallelCopy(staging::copyRows, to, session.tuning())) {
       for (int chunk = 0; chunk < commands.length; chunk++) {
         job.awaitCommand(commands[chunk]);
         copy.release(Math.min(to.height(), (chunk + 1) * chunkRows));
@@ -199,7 +216,7 @@ final class Transfers {
   }
 
   private void copyInParallel(HostPixels from, HostPixels to) {
-    try (ParallelCopy copy = new ParallelCopy(from, to, session.tuning())) {
+    try (ParallelCopy copy = new ParallelCopy(from::copyRows, to, session.tuning())) {
       copy.release(from.height());
       copy.copyUpTo(from.height());
     }
