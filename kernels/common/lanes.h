@@ -21,7 +21,6 @@ typedef ulong ulongs;
 #define convert_ints convert_int
 #define convert_uints convert_uint
 #define convert_ulongs convert_ulong
-#define every(condition) (condition)
 #define larger fmax
 #define smaller fmin
 #elif LANES == 8 || LANES == 16
@@ -45,7 +44,6 @@ typedef WITH_LANES(ulong) ulongs;
 #define convert_ints WITH_LANES(convert_int)
 #define convert_uints WITH_LANES(convert_uint)
 #define convert_ulongs WITH_LANES(convert_ulong)
-#define every all
 // One instruction each, where fmax and fmin take three to put NaNs last.
 INLINE floats larger(floats a, floats b) { return a > b ? a : b; }
 INLINE floats smaller(floats a, floats b) { return a < b ? a : b; }

@@ -61,7 +61,7 @@ kernel void resize_by_area(global const uchar* restrict source, Layout from,
         pixel.sample[c] = bits_of(means[c], false);
       }
       const int x = first + i * step;
-      store_pixels(pixel, 1, true, destination + row_start(to, y) + x * PIXEL_BYTES, to);
+      store_pixel(pixel, destination + row_start(to, y) + x * PIXEL_BYTES, to);
     }
   }
 }

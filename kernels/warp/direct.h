@@ -5,27 +5,24 @@
 #include "warp/sample.h"
 #include "warp/store.h"
 
-INLINE void warp_pixels(global const uchar* source, Layout from, Border border, Position position,
-                        int count, global uchar* address, Layout to) {
-  ints wanted = -1;
-  if (border.kind == TRANSPARENT) {
-    wanted = is_over(from, first_tap(position.x), first_tap(position.y));
-    count = min(count, LANES);
-  }
-  store_pixels(sample_pixels(source, from, border, position), count, wanted, address, to);
-}
-
 kernel void warp_directly(global const uchar* restrict source, Layout from,
                           global uchar* restrict destination, Layout to, Border border,
                           PaddedMapping padded MAP_PARAMETERS) {
-  const int step = patch_step();
-  const int first = first_patch_column();
-  const int end = min(to.width, first + PATCH_STEPS * step);
-  for (int y = first_patch_row(); y < to.height; y = next_patch_row(y)) {
-    for (int x = first; x < end; x += step) {
-      const Position position = POSITION_OF(x, y);
-      warp_pixels(source, from, border, position, step == LANES ? end - x : min(end - x, LANES),
-                  destination + row_start(to, y) + x * PIXEL_BYTES, to);
+  // The rows of a work-group's patches interleave too, so that it reads neighbouring rows at once.
+  const int down = get_local_size(1);
+  const int first_top = get_group_id(1) * down * PATCH_ROWS + get_local_id(1);
+  for (int i = 0, x = first_patch_column(); i < PATCH_STEPS && x < to.width;
+       i++, x += patch_step()) {
+    for (int top = first_top; top < to.height; top += get_global_size(1) * PATCH_ROWS) {
+      Anchor anchor = {NO_ROW};
+      for (int y = top; y < min(to.height, top + down * PATCH_ROWS); y += down) {
+        const Position position = POSITION_OF(x, y, &anchor);
+        if (border.kind != TRANSPARENT ||
+            is_over(from, first_tap(position.x), first_tap(position.y))) {
+          store_pixel(sample_pixels(source, from, border, position),
+                      destination + row_start(to, y) + x * PIXEL_BYTES, to);
+        }
+      }
     }
   }
 }

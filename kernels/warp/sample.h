@@ -15,6 +15,11 @@ INLINE ints is_over(Layout from, ints left, ints top) {
          within(top, -TAPS_BEFORE, from.height - 1 - TAPS_BEFORE);
 }
 
+// Whether any of the taps is on the source.
+INLINE ints touches(Layout from, ints left, ints top) {
+  return within(left, 1 - TAPS, from.width - 1) & within(top, 1 - TAPS, from.height - 1);
+}
+
 // In bytes. It wraps around for pixels far outside.
 INLINE ints offset_of(Layout from, ints column, ints row) {
   return as_ints(from.offset + as_uints(row) * from.stride + as_uints(column) * PIXEL_BYTES);
@@ -23,8 +28,6 @@ INLINE ints offset_of(Layout from, ints column, ints row) {
 #if LANES > 1
 #include "warp/sweep.h"
 #else
-INLINE bool can_load_runs(Layout layout, int offset) { return true; }
-
 INLINE void load_run(global const uchar* source, Layout layout, uint offset, uint* run) {
   if (PIXEL_ALIGNMENT < 4 || !aligns_to(layout, PIXEL_ALIGNMENT)) {
     LOAD_SKEWED((global const uint*)(source + (offset & ~3)), offset, RUN_BYTES, run);
@@ -33,53 +36,44 @@ INLINE void load_run(global const uchar* source, Layout layout, uint offset, uin
   }
 }
 
-// Near and past the edges, sample by sample.
-INLINE void gather_taps(global const uchar* source, Layout layout, Border border, ints left,
-                        ints top, Taps* taps) {
-  int lefts[LANES], tops[LANES];
-  store_lanes(left, lefts);
-  store_lanes(top, tops);
-  uint words[TAPS * RUN_WORDS][LANES];
-  for (int lane = 0; lane < LANES; lane++) {
-    int columns[TAPS];
-    UNROLL
-    for (int x = 0; x < TAPS; x++) {
-      columns[x] = bordered((uint)lefts[lane] + x, layout.width, border.kind);
-    }
-    UNROLL
-    for (int y = 0; y < TAPS; y++) {
-      const int row = bordered((uint)tops[lane] + y, layout.height, border.kind);
-      UNROLL
-      for (int i = 0; i < TAPS * CHANNELS; i++) {
-        const int byte = i * SAMPLE_BYTES;
-        const uint bits =
-            bordered_sample(source, layout, border, columns[i / CHANNELS], row, i % CHANNELS);
-        uint* word = &words[y * RUN_WORDS + byte / 4][lane];
-        *word = byte % 4 == 0 ? bits : *word | bits << (byte % 4 * 8);
-      }
-    }
-  }
+// Near and past the edges, sample by sample. Unrolled, the rows would take many more registers
+// than the rest of the kernel, so each is pushed on at the end.
+INLINE void gather_taps(global const uchar* source, Layout layout, Border border, int left, int top,
+                        Taps* taps) {
+  int columns[TAPS];
   UNROLL
-  for (int i = 0; i < TAPS * RUN_WORDS; i++) {
-    taps->run[i / RUN_WORDS][i % RUN_WORDS] = load_lanes(words[i]);
+  for (int x = 0; x < TAPS; x++) {
+    columns[x] = bordered((uint)left + x, layout.width, border.kind);
+  }
+#pragma unroll 1
+  for (int y = 0; y < TAPS; y++) {
+    UNROLL
+    for (int i = 0; i < TAPS * RUN_WORDS; i++) {
+      const int run = i / RUN_WORDS;
+      taps->run[run][i % RUN_WORDS] = run < TAPS - 1 ? taps->run[run + 1][i % RUN_WORDS] : 0;
+    }
+    const int row = bordered((uint)top + y, layout.height, border.kind);
+    UNROLL
+    for (int i = 0; i < TAPS * CHANNELS; i++) {
+      const int byte = i * SAMPLE_BYTES;
+      taps->run[TAPS - 1][byte / 4] |=
+          bordered_sample(source, layout, border, columns[i / CHANNELS], row, i % CHANNELS)
+          << (byte % 4 * 8);
+    }
   }
 }
 
 INLINE Pixel sample_pixels(global const uchar* source, Layout from, Border border,
                            Position position) {
-  const ints left = first_tap(position.x);
-  const ints top = first_tap(position.y);
-  const ints offsets = offset_of(from, left, top);
-  Taps taps;
-  if (every(within(left, 0, from.width - TAPS) & within(top, 0, from.height - TAPS)) &&
-      can_load_runs(from, offsets)) {
+  const int left = first_tap(position.x);
+  const int top = first_tap(position.y);
+  Taps taps = {{{0}}};
+  if (within(left, 0, from.width - TAPS) & within(top, 0, from.height - TAPS)) {
     UNROLL
     for (int y = 0; y < TAPS; y++) {
-      load_run(source, from, offsets + y * from.stride, taps.run[y]);
+      load_run(source, from, offset_of(from, left, top + y), taps.run[y]);
     }
-  } else if ((border.kind == CONSTANT || border.kind == TRANSPARENT) &&
-             every(!(within(left, 1 - TAPS, from.width - 1) &
-                     within(top, 1 - TAPS, from.height - 1)))) {
+  } else if (border.kind == CONSTANT && !touches(from, left, top)) {
     return fill_pixel(border);
   } else {
     gather_taps(source, from, border, left, top, &taps);

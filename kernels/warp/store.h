@@ -1,5 +1,4 @@
-// Writes a pixel from each lane, with as few stores as its alignment allows. `count` pixels from
-// this one on are the work-item's to write, and those not `wanted` stay as they are.
+// Writes a pixel from each lane, with as few stores as its alignment allows.
 #pragma once
 
 #include "warp/pixels.h"
@@ -38,10 +37,10 @@ INLINE uints word_of(Pixel pixel, int word) {
         (uint4)(word_of(pixel, 0), word_of(pixel, 1), word_of(pixel, 2), word_of(pixel, 3)); \
   }
 
-INLINE void store_pixels(Pixel pixel, int count, int wanted, global uchar* address, Layout layout) {
-  if (wanted && aligns_to(layout, PIXEL_ALIGNMENT)) {
+INLINE void store_pixel(Pixel pixel, global uchar* address, Layout layout) {
+  if (aligns_to(layout, PIXEL_ALIGNMENT)) {
     STORE_ALIGNED(global, pixel, address)
-  } else if (wanted) {
+  } else {
     STORE_SAMPLES(global, pixel, address)
   }
 }
@@ -96,6 +95,7 @@ INLINE void store_vector(Pixel pixel, global uchar* address) {
 #endif
 }
 
+// Of the first `count` lanes, writes those that are wanted.
 INLINE void store_pixels(Pixel pixel, int count, ints wanted, global uchar* address) {
   const Lanes stored = {as_uints(wanted & (LANE_NUMBERS < count))};
   if (in_every_lane(as_ints(stored.all))) {

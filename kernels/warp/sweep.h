@@ -51,8 +51,7 @@ INLINE ints is_inside(Layout from, ints left, ints top, ints offset) {
 
 // Whether the border's constant is all that a pixel sees.
 INLINE ints is_filled(const Sweep* sweep, int step, Layout from, Border border) {
-  const ints near = within(sweep->left.step[step], 1 - TAPS, from.width - 1) &
-                    within(sweep->top.step[step], 1 - TAPS, from.height - 1);
+  const ints near = touches(from, sweep->left.step[step], sweep->top.step[step]);
   return border.kind == CONSTANT || border.kind == TRANSPARENT ? ~near : 0;
 }
 

@@ -7,10 +7,8 @@
 #define HINT_EVERY 4
 
 // How far on in bytes the taps are for a later row. It is much the same all over a patch.
-INLINE int bytes_ahead(Layout from, Position now, Position later) {
-  const uints distance = as_uints(offset_of(from, later.x.pixel, later.y.pixel)) -
-                         as_uints(offset_of(from, now.x.pixel, now.y.pixel));
-  return distance.s0;
+INLINE int bytes_ahead(Layout from, uint offset, Position later) {
+  return (uint)offset_of(from, first_tap(later.x), first_tap(later.y)).s0 - offset;
 }
 
 // Asks for what later rows will read and write. Successive rows name different pixels.
@@ -31,15 +29,20 @@ kernel IN_VECTORS void warp_directly(global const uchar* restrict source, Layout
   const int count = min(to.width - first, SWEEP_PIXELS);
   const int steps = (count + LANES - 1) / LANES;
   int ahead = 0;
+  Anchor anchors[PATCH_STEPS];
+  for (int i = 0; i < steps; i++) {
+    anchors[i].row = NO_ROW;
+  }
   for (int y = first_patch_row(); y < to.height; y = next_patch_row(y)) {
     Sweep sweep;
     Reach reach = {0, 0, 0};
     for (int i = 0; i < steps; i++) {
-      aim(&sweep, i, from, POSITION_OF(first + i * LANES, y), &reach);
+      aim(&sweep, i, from, POSITION_OF(first + i * LANES, y, &anchors[i]), &reach);
     }
     if (y % PATCH_ROWS == 0) {
-      ahead = bytes_ahead(from, POSITION_OF(first, y),
-                          POSITION_OF(first, min(y + ROWS_AHEAD, to.height - 1)));
+      Anchor later = {NO_ROW};
+      ahead = bytes_ahead(from, sweep.offset.lane[0][0],
+                          POSITION_OF(first, min(y + ROWS_AHEAD, to.height - 1), &later));
     }
     global uchar* row = destination + row_start(to, y) + first * PIXEL_BYTES;
     if (count % LANES == 0 && stays_inside(from, reach)) {

@@ -126,4 +126,6 @@ INLINE void transpose(const uints* vectors, int count, uints* turned) {
     }
   }
 }
+#else
+INLINE bool in_every_lane(int condition) { return condition; }
 #endif

@@ -18,6 +18,7 @@ INLINE Wide widen(floats number) { return WITH_LANES(convert_double)(number); }
 INLINE floats high_of(Wide number) { return convert_floats(number); }
 INLINE floats low_of(Wide number) { return high_of(number - widen(high_of(number))); }
 INLINE Wide plus(Wide a, Wide b) { return a + b; }
+INLINE Wide minus(Wide a, Wide b) { return a - b; }
 INLINE Wide times(Wide a, Wide b) { return a * b; }
 // Quotients that have the same divisor then share one division.
 INLINE Wide over(Wide a, Wide b) { return a * (1 / b); }
@@ -48,6 +49,11 @@ INLINE Wide plus(Wide a, Wide b) {
   const floats high = sum + error;
   const Wide result = {high, error - (high - sum)};
   return result;
+}
+
+INLINE Wide minus(Wide a, Wide b) {
+  const Wide negated = {-b.high, -b.low};
+  return plus(a, negated);
 }
 
 INLINE Wide times(Wide a, Wide b) {

@@ -52,6 +52,12 @@ sealed interface Mapping {
       return perColumn % 1 == 0 && perRow % 1 == 0 && start % 1 == 0;
     }
 
+    void put(IntBuffer words) {
+      Fixed.of(perColumn).put(words);
+      Fixed.of(perRow).put(words);
+      Fixed.of(start).put(words);
+    }
+
     double reach(int width, int height) {
       return Math.abs(perColumn) * width + Math.abs(perRow) * height + Math.abs(start);
     }
@@ -86,18 +92,20 @@ sealed interface Mapping {
 
     @Override
     public void put(IntBuffer words) {
-      for (double value :
-          new double[] {x.perColumn, x.perRow, x.start, y.perColumn, y.perRow, y.start}) {
-        // Of the magnitude, because a tiny negative number less its floor rounds to 1.
-        double scaled = Math.scalb(Math.abs(value), 32);
-        long high = (long) scaled;
-        int low = (int) (long) Math.scalb(scaled - (double) high, 32);
-        if (value < 0) {
-          high = low == 0 ? -high : ~high;
-          low = -low;
-        }
-        words.put((int) (high >> 32)).put((int) high).put(low);
+      x.put(words);
+      y.put(words);
+    }
+
+    /** Of a resize: the rows that each of its own reads in turn, with the edges replicated. */
+    int[] rowsRead(int sourceHeight, int resultHeight, int taps) {
+      Fixed perRow = Fixed.of(y.perRow);
+      long start = Fixed.of(y.start).times(1) + (taps == 1 ? 1L << 31 : 0);
+      int[] rows = new int[resultHeight * taps];
+      for (int i = 0; i < rows.length; i++) {
+        int firstTap = (int) ((start + perRow.times(i / taps)) >> 32) - (taps - 1) / 2;
+        rows[i] = Math.max(0, Math.min(sourceHeight - 1, firstTap + i % taps));
       }
+      return rows;
     }
   }
 

@@ -8,6 +8,7 @@ final class WarpArguments {
   private static final int BORDER = 4;
   private static final int BOX = BORDER + 5;
   private static final int MAPPING = BOX + 6;
+  private static final int HAS_PICKED_ROWS = MAPPING + 18;
   private static final int LENGTH = MAPPING + 36;
 
   private final IntBuffer words = IntBuffer.allocate(LENGTH);
@@ -20,6 +21,11 @@ final class WarpArguments {
   WarpArguments box(SourceBox box) {
     box.put(words.position(BOX));
     return this;
+  }
+
+  /** Says that the source is just the {@link Mapping.Affine#rowsRead}. */
+  void pickedRows() {
+    words.put(HAS_PICKED_ROWS, 1);
   }
 
   /** For so many work-groups of this shape. */

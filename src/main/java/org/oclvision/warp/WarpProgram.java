@@ -2,6 +2,7 @@ package org.oclvision.warp;
 
 import static org.oclvision.internal.Integers.ceilDiv;
 
+import org.jspecify.annotations.Nullable;
 import org.oclvision.PixelImage;
 import org.oclvision.Schedule;
 import org.oclvision.internal.Call;
@@ -47,6 +48,20 @@ final class WarpProgram implements ResourceCache.Entry {
       return channels * sampleBytes;
     }
 
+    /** Whether most positions are shifts from an anchor, as kernels/warp/anchor.h explains. */
+    private boolean isAnchored() {
+      return (mapping == Mapping.Kind.PERSPECTIVE || mapping == Mapping.Kind.UNDISTORT)
+          && sampleBytes == 1
+          && interpolation != Interpolation.NEAREST;
+    }
+
+    private String gpuPatch() {
+      if (interpolation == Interpolation.AREA) {
+        return "warp.AREA_";
+      }
+      return isAnchored() ? "warp.ANCHORED_" : "warp.PATCH_";
+    }
+
     private Source source() {
       if (axisByAxis) {
         return interpolation == Interpolation.NEAREST ? Source.CPU_NEAREST : Source.CPU_RESIZE;
@@ -64,6 +79,7 @@ final class WarpProgram implements ResourceCache.Entry {
   private final int tileGroup;
   private final long boxBytes;
   private final boolean tiled;
+  private final boolean picksRows;
   private final Resource<WarpKernels> kernels;
 
   @SuppressWarnings("EnumOrdinal") // The kernels count the mappings in the same order.
@@ -74,9 +90,10 @@ final class WarpProgram implements ResourceCache.Entry {
     int largestGroup = session.device().maxWorkGroupSize();
     this.key = key;
     int lanes = cpu ? vectorLanes(tuning) : 1;
-    int patchSteps = tuning.value("warp.PATCH_STEPS");
+    String patch = cpu ? "warp.PATCH_" : key.gpuPatch();
+    int patchSteps = tuning.value(patch + "STEPS");
     patchColumns = key.axisByAxis ? tuning.value("warp.RESIZE_COLUMNS") : lanes * patchSteps;
-    patchRows = tuning.value(key.axisByAxis ? "warp.RESIZE_ROWS" : "warp.PATCH_ROWS");
+    patchRows = tuning.value(key.axisByAxis ? "warp.RESIZE_ROWS" : patch + "ROWS");
     groupSize = cpu ? 1 : Math.min(tuning.value("warp.GROUP_SIZE"), largestGroup);
     boolean small = !cpu && key.pixelBytes() <= tuning.value("warp.SMALL_PIXEL_BYTES");
     String tile = small ? "warp.SMALL_" : "warp.LARGE_";
@@ -87,6 +104,7 @@ final class WarpProgram implements ResourceCache.Entry {
     boxBytes =
         session.device().localMemoryBytes()
             - tileHeight * ((long) tileWidth * key.pixelBytes() + 32);
+    picksRows = !cpu && !area;
     tiled =
         key.mapping == Mapping.Kind.AFFINE
             && !area
@@ -105,9 +123,13 @@ final class WarpProgram implements ResourceCache.Entry {
             .define("SAMPLE_BYTES", key.sampleBytes)
             .define("TAPS", Math.max(1, key.interpolation.taps()))
             .define("MAPPING", key.mapping.ordinal())
+            .define("ANCHORED", key.isAnchored())
             .define("TILED", tiled);
     if (key.axisByAxis) {
       spec.define("RESIZE_COLUMNS", patchColumns).define("AREA", area);
+    }
+    if (tuning.schedule() == Schedule.NVIDIA && tuning.value("warp.REGISTERS") > 0) {
+      spec.option("-cl-nv-maxrregcount=" + tuning.value("warp.REGISTERS"));
     }
     kernels =
         call.keep(WarpKernels.create(call.build(spec), key.source().kernel, tiled), "warp kernels");
@@ -122,23 +144,24 @@ final class WarpProgram implements ResourceCache.Entry {
     WarpArguments arguments = new WarpArguments(mapping, warp.border(), source.format());
     boolean transparent = warp.border() == Border.TRANSPARENT;
     WarpKernels warps = call.use(kernels);
-    Region from = call.readApartFrom(source, destination);
+    SourceBox box = tiled && !transparent ? boxFor((Mapping.Affine) mapping, destination) : null;
+    int taps = key.interpolation.taps();
+    boolean skipsRows = warp.isPlainResize() && destination.height() * taps < source.height();
+    Region from;
+    if (picksRows && box == null && skipsRows && call.stages(source)) {
+      int[] rows = ((Mapping.Affine) mapping).rowsRead(source.height(), destination.height(), taps);
+      from = call.readRows(source, rows);
+      arguments.pickedRows();
+    } else {
+      from = call.readApartFrom(source, destination);
+    }
     Region to = transparent ? call.update(destination) : call.write(destination);
-    int tilesDown = tiled ? ceilDiv(destination.height(), tileHeight) : 0;
-    if (tiled && !transparent && sharesTaps(mapping) && tilesDown <= MAX_GROUPS_DOWN) {
-      SourceBox box =
-          SourceBox.of(
-              (Mapping.Affine) mapping,
-              tileWidth,
-              tileHeight,
-              key.interpolation.taps(),
-              key.pixelBytes());
-      if (box.fits(boxBytes)) {
-        int across = ceilDiv(destination.width(), tileWidth);
-        int[] words = arguments.box(box).onGroups(across, tilesDown, tileGroup, 1);
-        warps.warpInTiles(call.job(), from, to, words, box.bytes());
-        return;
-      }
+    if (box != null) {
+      int across = ceilDiv(destination.width(), tileWidth);
+      int down = ceilDiv(destination.height(), tileHeight);
+      int[] words = arguments.box(box).onGroups(across, down, tileGroup, 1);
+      warps.warpInTiles(call.job(), from, to, words, box.bytes());
+      return;
     }
     int[] words = inPatches(arguments, mapping, destination);
     if (key.source() == Source.GPU_AREA) {
@@ -156,10 +179,16 @@ final class WarpProgram implements ResourceCache.Entry {
     return Math.min(tuning.value("warp.MAX_LANES"), tuning.floatsPerVector()) >= 16 ? 16 : 8;
   }
 
-  /** A warp that shrinks would copy more into a tile's box than its taps read. */
-  private boolean sharesTaps(Mapping mapping) {
+  /** Null where tiles would not fit, or would not pay. */
+  private @Nullable SourceBox boxFor(Mapping.Affine mapping, PixelImage destination) {
     int taps = key.interpolation.taps();
-    return ((Mapping.Affine) mapping).sourcePixelsPerPixel() <= Math.max(1.5, taps * taps / 2.0);
+    // A warp that shrinks would copy more into a tile's box than its taps read.
+    boolean sharesTaps = mapping.sourcePixelsPerPixel() <= Math.max(1.5, taps * taps / 2.0);
+    if (!sharesTaps || ceilDiv(destination.height(), tileHeight) > MAX_GROUPS_DOWN) {
+      return null;
+    }
+    SourceBox box = SourceBox.of(mapping, tileWidth, tileHeight, taps, key.pixelBytes());
+    return box.fits(boxBytes) ? box : null;
   }
 
   /** Neighbouring work-items should read few cache lines: a row of them, or a block if it turns. */

@@ -2,8 +2,11 @@ package org.oclvision.warp;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import java.awt.geom.Point2D;
+import java.util.stream.DoubleStream;
 import java.util.stream.IntStream;
 import org.oclvision.HostImage;
+import org.oclvision.Lens;
 import org.oclvision.PixelFormat;
 import org.oclvision.SampleType;
 
@@ -29,6 +32,16 @@ record ExactWarp(HostImage source, Positions positions, Interpolation filter, Bo
     };
   }
 
+  static Positions through(Lens real, Lens ideal) {
+    return (x, y) -> {
+      double rayX = (x - ideal.cx()) / ideal.fx();
+      double rayY = (y - ideal.cy()) / ideal.fy();
+      Point2D at = real.project(rayX, rayY);
+      boolean folded = Math.hypot(rayX, rayY) > real.foldRadius();
+      return new double[] {folded ? -10 : at.getX(), at.getY()};
+    };
+  }
+
   /** Of the pixels under one pixel of a resize that shrinks by these factors. */
   static double mean(HostImage image, int x, int y, int c, double across, double down) {
     double sum = 0;
@@ -44,30 +57,35 @@ record ExactWarp(HostImage source, Positions positions, Interpolation filter, Bo
 
   /** {@code before} is what the destination held, for the transparent border. */
   void assertMatches(HostImage result, HostImage before, String what) {
+    String description = what + ", " + filter + ", " + border + ", " + source + " to " + result;
+    DoubleStream errors = errors(result, before);
+    if (filter == Interpolation.NEAREST) {
+      assertThat(errors.filter(error -> error != 0).count())
+          .as(description)
+          .isLessThanOrEqualTo(result.width() * result.height() / 500);
+    } else {
+      boolean floats = source.format().sampleType() == SampleType.FLOAT32;
+      assertThat(errors.max().orElseThrow()).as(description).isLessThan(floats ? 1e-5 * FILL : 1);
+    }
+  }
+
+  /** Each pixel's, in its worst channel. */
+  DoubleStream errors(HostImage result, HostImage before) {
+    return IntStream.range(0, result.width() * result.height())
+        .mapToDouble(i -> error(result, before, i % result.width(), i / result.width()));
+  }
+
+  private double error(HostImage result, HostImage before, int x, int y) {
     SampleType type = source.format().sampleType();
     double top = type == SampleType.UINT8 ? 255 : 65535;
-    double tolerance = type == SampleType.FLOAT32 ? 1e-5 * FILL : 1;
-    double worst = 0;
-    int wrong = 0;
-    for (int y = 0; y < result.height(); y++) {
-      for (int x = 0; x < result.width(); x++) {
-        double[] at = positions.sourceOf(x, y);
-        double error = 0;
-        for (int c = 0; c < source.format().channels(); c++) {
-          double value = isSkipped(at) ? before.sample(x, y, c) : sample(at[0], at[1], c);
-          double expected = type == SampleType.FLOAT32 ? value : Math.max(0, Math.min(top, value));
-          error = Math.max(error, Math.abs(result.sample(x, y, c) - expected));
-        }
-        worst = Math.max(worst, error);
-        wrong += error == 0 ? 0 : 1;
-      }
+    double[] at = positions.sourceOf(x, y);
+    double error = 0;
+    for (int c = 0; c < source.format().channels(); c++) {
+      double value = isSkipped(at) ? before.sample(x, y, c) : sample(at[0], at[1], c);
+      double expected = type == SampleType.FLOAT32 ? value : Math.max(0, Math.min(top, value));
+      error = Math.max(error, Math.abs(result.sample(x, y, c) - expected));
     }
-    String description = what + ", " + filter + ", " + border + ", " + source + " to " + result;
-    if (filter == Interpolation.NEAREST) {
-      assertThat(wrong).as(description).isLessThanOrEqualTo(result.width() * result.height() / 500);
-    } else {
-      assertThat(worst).as(description).isLessThan(tolerance);
-    }
+    return error;
   }
 
   private boolean isSkipped(double[] at) {

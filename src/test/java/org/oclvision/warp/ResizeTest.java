@@ -12,6 +12,7 @@ import java.nio.ByteOrder;
 import java.util.Arrays;
 import org.oclvision.Accelerator;
 import org.oclvision.AcceleratorOptions;
+import org.oclvision.DeviceImage;
 import org.oclvision.HostImage;
 import org.oclvision.PixelFormat;
 import org.oclvision.SampleType;
@@ -89,6 +90,25 @@ public class ResizeTest {
       new ExactWarp(image, ExactWarp.through(matrix), LINEAR, Border.WRAP)
           .assertMatches(
               warper.apply(Warp.inverseMatrix(matrix).border(Border.WRAP), image), image, "turn");
+    }
+  }
+
+  /** A third lands exactly on rows, where the host and the kernel must round alike. */
+  @Test(dataProvider = "someKinds")
+  public void sendingOnlyTheRowsThatAreReadChangesNothing(
+      PixelFormat format, Interpolation filter) {
+    Accelerator device = TestDevices.with(Schedule.GPU);
+    HostImage source = noise(53, 1080, format, 4).region(2, 0, 50, 1080);
+    try (Warper warper = Warper.create(device);
+        DeviceImage whole = device.upload(source)) {
+      for (int height : new int[] {1, 7, 72, 120, 224, 269, 360, 539, 540, 1079}) {
+        Warp resize = Warp.resize(23, height).interpolation(filter);
+        try (DeviceImage expected = warper.apply(resize, whole)) {
+          assertThat(warper.apply(resize, source).toByteArray())
+              .as("%s rows", height)
+              .isEqualTo(expected.download().toByteArray());
+        }
+      }
     }
   }
 

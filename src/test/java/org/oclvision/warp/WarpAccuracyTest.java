@@ -7,6 +7,7 @@ import static org.oclvision.warp.Interpolation.LINEAR;
 import static org.oclvision.warp.Interpolation.NEAREST;
 
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.List;
 import java.util.Random;
 import org.oclvision.Accelerator;
@@ -143,13 +144,8 @@ public class WarpAccuracyTest {
     Lens real = Lens.of(1900, 1880, 1010.5, 31, -0.28, 0.11, 1e-3, -2e-3, 0.02, 0.05, 0.01, 0.003);
     Lens ideal = Lens.of(1700, 1710, 990, 36);
     HostImage source = noise(2001, 67, PixelFormat.GRAY16, 4);
-    ExactWarp.Positions positions =
-        (x, y) -> {
-          var at = real.project((x - ideal.cx()) / ideal.fx(), (y - ideal.cy()) / ideal.fy());
-          return new double[] {at.getX(), at.getY()};
-        };
     try (Warper warper = Warper.create(TestDevices.with(schedule))) {
-      new ExactWarp(source, positions, LINEAR, CONSTANT)
+      new ExactWarp(source, ExactWarp.through(real, ideal), LINEAR, CONSTANT)
           .assertMatches(
               warper.apply(Warp.undistort(real, ideal).border(CONSTANT), source), source, "lens");
 
@@ -157,6 +153,50 @@ public class WarpAccuracyTest {
       Lens folding = Lens.of(1000, 1000, 1000, 33, -0.5, 0, 0, 0);
       Warp wider = Warp.undistort(folding, Lens.of(500, 500, 1000, 33)).border(CONSTANT);
       assertThat(warper.apply(wider, source).sample(1707, 33, 0)).isEqualTo(77);
+    }
+  }
+
+  /** Most positions of blended bytes are shifts in floats, which must add little to rounding. */
+  @Test(dataProviderClass = TestDevices.class, dataProvider = "schedules")
+  public void anchoredUndistortion(Schedule schedule) {
+    HostImage source = noise(300, 2100, PixelFormat.BGR8, 4);
+    Lens ideal = Lens.of(11, 500, 20, 990);
+    List<Lens> lenses =
+        List.of(
+            Lens.of(90, 900, 150, 1000, -0.28, 0.11, 1e-2, -2e-2, 0.02, 0.05, 0.01, 0.003),
+            Lens.of(50, 504, 150, 1000, 5.4, 3.5, 1e-4, -1e-4, 0.18, 5.7, 5.3, 0.95),
+            // This one folds, and in the next the polynomials nearly vanish together.
+            Lens.of(90, 900, 150, 1000, -0.5, 0, 0, 0),
+            Lens.of(90, 900, 150, 1000, -2, 1.001, 0, 0, 0, -2, 1.001, 0));
+    try (Warper warper = Warper.create(TestDevices.with(schedule))) {
+      for (Lens real : lenses) {
+        Border border = ExactWarp.constantFor(PixelFormat.BGR8);
+        HostImage result =
+            warper.apply(Warp.undistort(real, ideal).size(40, 2000).border(border), source);
+        var exact = new ExactWarp(source, ExactWarp.through(real, ideal), LINEAR, border);
+        assertThat(exact.errors(result, result).max().orElseThrow()).as("%s", real).isLessThan(0.6);
+      }
+    }
+  }
+
+  @Test(dataProviderClass = TestDevices.class, dataProvider = "schedules")
+  public void anchoredPerspective(Schedule schedule) {
+    HostImage source = noise(301, 203, PixelFormat.BGR8, 4);
+    double[][] matrices = {
+      {0.9, 0.1, 20, -0.05, 1, 10, -5e-4, 1e-3, 1},
+      // A horizon in the picture, a strong shrink, and a place far from the origin.
+      {1, 0.2, 3, 0.1, 1, 5, 1.234e-3, -1.01e-2, 1},
+      {30, 11, 3, -7, 41, 5, 1e-4, 2e-4, 1},
+      {101.1, 1000.3, 1e6, 0.1, 1, 5, 1e-4, 1e-3, 1}
+    };
+    try (Warper warper = Warper.create(TestDevices.with(schedule))) {
+      for (double[] matrix : matrices) {
+        HostImage result = warper.apply(Warp.inverseMatrix(matrix).border(Border.WRAP), source);
+        var exact = new ExactWarp(source, ExactWarp.through(matrix), LINEAR, Border.WRAP);
+        assertThat(exact.errors(result, result).max().orElseThrow())
+            .as("%s", Arrays.toString(matrix))
+            .isLessThan(0.6);
+      }
     }
   }
 
