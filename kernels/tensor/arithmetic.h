@@ -1,4 +1,5 @@
-// What both kinds of tensor compute. Java's Operation enum defines the OP_ numbers.
+// What both kinds of tensor compute. Java's Operation enum defines the OP_ numbers, and the
+// including file defines Values, a vector of floats.
 #pragma once
 
 #include "common/image.h"
@@ -7,14 +8,14 @@
 #pragma OPENCL FP_CONTRACT OFF
 
 // `second` is the other tensor's value, for the operations that have one.
-static inline float4 operate(int operation, float2 constants, float4 value, float4 second) {
+static inline Values operate(int operation, float2 constants, Values value, Values second) {
   switch (operation) {
     case OP_AFFINE:
       return value * constants.x + constants.y;
     // Comparisons keep a NaN, which fmin, fmax and clamp would hide.
     case OP_CLAMP:
-      value = value < constants.x ? (float4)constants.x : value;
-      return value > constants.y ? (float4)constants.y : value;
+      value = value < constants.x ? (Values)constants.x : value;
+      return value > constants.y ? (Values)constants.y : value;
     case OP_LEAKY_RELU:
       return value < 0.0f ? value * constants.x : value;
     case OP_ABS:

@@ -1,4 +1,6 @@
 // Image tensors: a work-item makes or takes a span of texels of one block of channels.
+typedef float4 Values;
+
 #include "common/tensor.h"
 #include "tensor/arithmetic.h"
 #include "tensor/indexing.h"
@@ -70,18 +72,19 @@ TENSOR_KERNEL from_image(global const uchar* image, Layout layout, Normalization
 }
 
 TENSOR_KERNEL elementwise(int operation, float2 constants, TENSOR_IN first, TENSOR_IN second,
-                          TENSOR_OUT to, TensorShape shape, Divisor spans, Divisor blocks) {
-  const Span span = span_of(get_global_id(0), spans, shape.width);
-  const int2 block_and_row = divide(span.row, blocks);
-  if (block_and_row.y >= shape.batch * shape.height) {
+                          TENSOR_OUT to, TensorShape shape, Divisor spans) {
+  const int columns = tensor_columns(shape);
+  const Span span = span_of(get_global_id(0), spans, columns);
+  if (span.row >= shape.batch * shape.height) {
     return;
   }
-  const int4 is_channel = 4 * block_and_row.x + (int4)(0, 1, 2, 3) < shape.channels;
+  const int4 is_channel_of_last_block = (int4)(0, 1, 2, 3) <= (shape.channels - 1) % 4;
   for (int x = span.first; x < span.end; x++) {
-    const int2 texel = (int2)(block_and_row.x * shape.width + x, block_and_row.y);
+    const int2 texel = (int2)(x, span.row);
     const float4 value = tensor_read(first, shape, texel);
     const float4 other = takes_two(operation) ? tensor_read(second, shape, texel) : value;
     const float4 result = operate(operation, constants, value, other);
+    const int4 is_channel = x < columns - shape.width ? (int4)-1 : is_channel_of_last_block;
     tensor_write(to, shape, texel, is_channel ? result : (float4)0.0f);
   }
 }

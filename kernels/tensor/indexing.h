@@ -20,7 +20,8 @@ static inline int2 divide(int number, Divisor by) {
 }
 
 // A work-item takes up to SPAN neighbours in a row: one on a GPU, and on a CPU enough to pay for
-// finding them.
+// finding them. Consecutive work-items go down STACK rows before they go across, since a GPU keeps
+// an image in tiles, and writes those best whole.
 typedef struct {
   int first;
   int end;
@@ -28,9 +29,10 @@ typedef struct {
 } Span;
 
 static inline Span span_of(int number, Divisor spans_in_row, int width) {
-  const int2 at = divide(number, spans_in_row);
+  const int2 at = divide((uint)number / STACK, spans_in_row);
+  const int row = at.y * STACK + (uint)number % STACK;
   const int first = at.x * SPAN;
-  const Span span = {first, SPAN == 1 ? first + 1 : min(first + SPAN, width), at.y};
+  const Span span = {first, SPAN == 1 ? first + 1 : min(first + SPAN, width), row};
   return span;
 }
 

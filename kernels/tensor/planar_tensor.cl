@@ -1,5 +1,12 @@
 // Planar tensors. Each item of the batch is one row of floats, so that a range of channels is a
 // region with the whole tensor's stride.
+#if SPAN == 1
+typedef float4 Values;
+#else
+typedef float16 Values;
+#endif
+#define VALUES ((int)(sizeof(Values) / sizeof(float)))
+
 #include "tensor/arithmetic.h"
 #include "tensor/indexing.h"
 
@@ -51,6 +58,40 @@ TENSOR_KERNEL from_image(global const uchar* image, Layout layout, Normalization
   }
 }
 
+// These move a whole vector, or the first `count` floats where that is less.
+#if SPAN == 1
+#define load_values(floats, index, count) load_four(floats, index, 1, count)
+#define store_values(floats, index, count, values) store_four(floats, index, 1, count, values)
+#else
+// One instruction at any float's address.
+typedef struct __attribute__((packed, aligned(4))) {
+  Values all;
+} Unaligned;
+
+static inline Values load_values(global const float* floats, int index, int count) {
+  if (count >= VALUES) {
+    return ((global const Unaligned*)(floats + index))->all;
+  }
+  float each[VALUES] = {0};
+  for (int lane = 0; lane < count; lane++) {
+    each[lane] = floats[index + lane];
+  }
+  return vload16(0, each);
+}
+
+static inline void store_values(global float* floats, int index, int count, Values values) {
+  if (count >= VALUES) {
+    ((global Unaligned*)(floats + index))->all = values;
+    return;
+  }
+  float each[VALUES];
+  vstore16(values, 0, each);
+  for (int lane = 0; lane < count; lane++) {
+    floats[index + lane] = each[lane];
+  }
+}
+#endif
+
 // Its spans are of groups of four floats.
 TENSOR_KERNEL elementwise(int operation, float2 constants, global const float* first,
                           Layout first_layout, global const float* second, Layout second_layout,
@@ -59,13 +100,13 @@ TENSOR_KERNEL elementwise(int operation, float2 constants, global const float* f
   if (span.row >= to_layout.height) {
     return;
   }
-  for (int x = 4 * span.first; x < 4 * span.end; x += 4) {
-    const int count = to_layout.width - x;
-    const float4 value = load_four(first, first_float(first_layout, span.row) + x, 1, count);
-    const float4 other = takes_two(operation)
-                             ? load_four(second, first_float(second_layout, span.row) + x, 1, count)
+  for (int x = 4 * span.first; x < 4 * span.end; x += VALUES) {
+    const int count = min(4 * span.end, to_layout.width) - x;
+    const Values value = load_values(first, first_float(first_layout, span.row) + x, count);
+    const Values other = takes_two(operation)
+                             ? load_values(second, first_float(second_layout, span.row) + x, count)
                              : value;
-    store_four(to, first_float(to_layout, span.row) + x, 1, count,
-               operate(operation, constants, value, other));
+    store_values(to, first_float(to_layout, span.row) + x, count,
+                 operate(operation, constants, value, other));
   }
 }

@@ -42,8 +42,8 @@ struct Shape {
 };
 
 struct Floats {
-  Floats(const Region& region, bool planar, const Shape& shape, size_t spansInRow)
-      : run(planar ? shape.height * spansInRow : kInterleavedRun),
+  Floats(const Region& region, bool planar, const Shape& shape, size_t spansInRow, size_t stack)
+      : run(planar ? shape.height * spansInRow : kInterleavedRun * stack),
         blocks(shape.blocks()),
         height(shape.height),
         spans(spansInRow),
@@ -52,8 +52,8 @@ struct Floats {
         pixelStep(planar ? 1 : shape.channels),
         channelStep(planar ? shape.plane() : 1) {}
 
-  size_t workItems(const Shape& shape) const {
-    return ceilDiv(shape.rows() * spans.value, run.value) * run.value * blocks.value;
+  size_t workItems(size_t rows) const {
+    return ceilDiv(rows * spans.value, run.value) * run.value * blocks.value;
   }
 
   Divisor run;
@@ -74,19 +74,22 @@ auto normalizationOf(const int* words) {
 
 }  // namespace
 
-TensorKernels::TensorKernels(const Program& program, bool planar, int groupSize, int span)
+TensorKernels::TensorKernels(const Program& program, bool planar, int groupSize, int span,
+                             int stack)
     : fromImage_(program.kernel("from_image")),
       elementwise_(program.kernel("elementwise")),
       groupSize_(groupSize),
-      span_(span) {
+      span_(span),
+      stack_(stack) {
   if (!planar) {
     pack_ = program.kernel("pack");
     unpack_ = program.kernel("unpack");
   }
 }
 
-TensorKernels* TensorKernels::create(const Program& program, bool planar, int groupSize, int span) {
-  return new TensorKernels(program, planar, groupSize, span);
+TensorKernels* TensorKernels::create(const Program& program, bool planar, int groupSize, int span,
+                                     int stack) {
+  return new TensorKernels(program, planar, groupSize, span, stack);
 }
 
 Grid TensorKernels::gridOf(size_t workItems) const {
@@ -95,43 +98,44 @@ Grid TensorKernels::gridOf(size_t workItems) const {
 
 size_t TensorKernels::spansOf(size_t width) const { return ceilDiv(width, span_); }
 
+size_t TensorKernels::stacked(size_t rows) const { return ceilDiv(rows, stack_) * stack_; }
+
 void TensorKernels::pack(Job& job, const Region& floats, bool planar, Memory& tensor,
                          const int* shape) {
   const Shape sizes(shape);
-  const Floats order(floats, planar, sizes, spansOf(sizes.width));
-  job.launch("pack", pack_, gridOf(order.workItems(sizes)), reads(*floats.memory), order,
-             writes(tensor), sizes);
+  const Floats order(floats, planar, sizes, spansOf(sizes.width), stack_);
+  job.launch("pack", pack_, gridOf(order.workItems(stacked(sizes.rows()))), reads(*floats.memory),
+             order, writes(tensor), sizes);
 }
 
 void TensorKernels::unpack(Job& job, Memory& tensor, const int* shape, const Region& floats,
                            bool planar) {
   const Shape sizes(shape);
-  const Floats order(floats, planar, sizes, spansOf(sizes.width));
-  job.launch("unpack", unpack_, gridOf(order.workItems(sizes)), reads(tensor), sizes,
-             writes(*floats.memory), order);
+  const Floats order(floats, planar, sizes, spansOf(sizes.width), stack_);
+  job.launch("unpack", unpack_, gridOf(order.workItems(stacked(sizes.rows()))), reads(tensor),
+             sizes, writes(*floats.memory), order);
 }
 
 void TensorKernels::imageToTexels(Job& job, const Region& image, const int* normalization,
                                   Memory& tensor, const int* shape, int item) {
   const size_t spans = spansOf(image.width);
-  job.launch("normalize", fromImage_, gridOf(spans * image.height), reads(image),
+  job.launch("normalize", fromImage_, gridOf(spans * stacked(image.height)), reads(image),
              normalizationOf(normalization), Divisor(spans), writes(tensor), Shape(shape), item);
 }
 
 void TensorKernels::imageToPlanes(Job& job, const Region& image, const int* normalization,
                                   const Region& item) {
   const size_t spans = spansOf(image.width);
-  job.launch("normalize", fromImage_, gridOf(spans * image.height), reads(image),
+  job.launch("normalize", fromImage_, gridOf(spans * stacked(image.height)), reads(image),
              normalizationOf(normalization), Divisor(spans), writes(item));
 }
 
 void TensorKernels::operateOnTexels(Job& job, int operation, float a, float b, Memory& first,
                                     Memory& second, Memory& result, const int* shape) {
   const Shape sizes(shape);
-  const size_t spans = spansOf(sizes.width);
-  job.launch("element-wise", elementwise_, gridOf(sizes.rows() * sizes.blocks() * spans), operation,
-             cl_float2{{a, b}}, reads(first), reads(second), writes(result), sizes, Divisor(spans),
-             Divisor(sizes.blocks()));
+  const size_t spans = spansOf(sizes.blocks() * sizes.width);
+  job.launch("element-wise", elementwise_, gridOf(spans * stacked(sizes.rows())), operation,
+             cl_float2{{a, b}}, reads(first), reads(second), writes(result), sizes, Divisor(spans));
 }
 
 void TensorKernels::operateOnPlanes(Job& job, int operation, float a, float b, const Region& first,

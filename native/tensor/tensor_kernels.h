@@ -12,7 +12,8 @@ namespace oclvision {
 // of the struct in kernels/tensor/arithmetic.h.
 class TensorKernels : public Owned {
  public:
-  static TensorKernels* create(const Program& program, bool planar, int groupSize, int span);
+  static TensorKernels* create(const Program& program, bool planar, int groupSize, int span,
+                               int stack);
 
   // Between an image tensor and floats, which are NCHW with a row for each item, or dense NHWC.
   void pack(Job& job, const Region& floats, bool planar, Memory& tensor, const int* shape);
@@ -29,10 +30,11 @@ class TensorKernels : public Owned {
 
 #ifndef OCLVISION_BINDINGS
  private:
-  TensorKernels(const Program& program, bool planar, int groupSize, int span);
+  TensorKernels(const Program& program, bool planar, int groupSize, int span, int stack);
 
   Grid gridOf(size_t workItems) const;
   size_t spansOf(size_t width) const;
+  size_t stacked(size_t rows) const;
 
   cl::Kernel pack_;
   cl::Kernel unpack_;
@@ -40,6 +42,7 @@ class TensorKernels : public Owned {
   cl::Kernel elementwise_;
   size_t groupSize_;
   size_t span_;
+  size_t stack_;
 #endif
 };
 

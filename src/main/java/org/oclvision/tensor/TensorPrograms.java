@@ -44,11 +44,14 @@ final class TensorPrograms {
     int groupSize =
         Math.min(session.tuning().value("tensor.GROUP_SIZE"), session.device().maxWorkGroupSize());
     int span = session.tuning().value("tensor.SPAN");
+    int stack =
+        storage.getOrDefault("TENSOR_IMAGE", 0) == 1 ? session.tuning().value("tensor.STACK") : 1;
     ProgramSpec spec =
         new ProgramSpec(planar ? "tensor/planar_tensor.cl" : "tensor/image_tensor.cl")
             .defineAll(storage)
             .define("GROUP_SIZE", groupSize)
-            .define("SPAN", span);
+            .define("SPAN", span)
+            .define("STACK", stack);
     if (session.device().platform().equals(POCL) && session.device().hasImages()) {
       // Without it, PoCL 7 declares no image functions for OpenCL C 1.2.
       spec.option("-D__opencl_c_images=1");
@@ -57,6 +60,6 @@ final class TensorPrograms {
       spec.define("OP_" + operation, operation.code());
     }
     return call.keep(
-        TensorKernels.create(call.build(spec), planar, groupSize, span), "tensor kernels");
+        TensorKernels.create(call.build(spec), planar, groupSize, span, stack), "tensor kernels");
   }
 }

@@ -157,11 +157,11 @@ public class TensorArithmeticTest {
 
   @Test(dataProvider = "schedules", dataProviderClass = TestDevices.class)
   public void eachScheduleCoversLongRows(Schedule schedule) {
-    TensorShape shape = TensorShape.nchw(1, 3, 2, 301);
-    HostImage image = TestImages.noise(301, 2, PixelFormat.RGB8, 1);
+    TensorShape shape = TensorShape.nchw(1, 3, 3, 301);
+    HostImage image = TestImages.noise(301, 3, PixelFormat.RGB8, 1);
     float[] expected = new float[shape.size()];
     for (int i = 0; i < expected.length; i++) {
-      expected[i] = 2 * image.sample(i % 301, i / 301 % 2, i / 602) + 1;
+      expected[i] = 2 * image.sample(i % 301, i / 301 % 3, i / 903) + 1;
     }
     for (TensorKind kind : TensorKind.values()) {
       try (DeviceTensor tensor = kind.allocate(TestDevices.with(schedule), shape)) {

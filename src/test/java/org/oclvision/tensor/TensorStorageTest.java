@@ -84,7 +84,7 @@ public class TensorStorageTest {
 
   @Test(dataProvider = "schedules", dataProviderClass = TestDevices.class)
   public void largeTensorsTravelInArraysAndByteBuffers(Schedule schedule) {
-    TensorShape shape = TensorShape.nhwc(2, 131, 203, 7);
+    TensorShape shape = TensorShape.nhwc(3, 87, 203, 7);
     float[] values = noise(shape.size(), 2);
     for (TensorKind kind : List.of(TensorKind.PLANAR, TensorKind.FLOAT_IMAGE)) {
       ByteBuffer bytes = direct(4 + shape.size() * Float.BYTES).position(4);

@@ -86,9 +86,11 @@ final class TensorCells {
     }
     elementWise(matrix, "tensor.apply", "texels-relu", HD, relu, rectifying).inHalves(DEVICE);
     elementWise(matrix, "tensor.apply", "texels-add", HD, sum, adding);
+    elementWise(matrix, "tensor.apply", "texel-buffer-relu", HD, relu, rectifying);
     elementWise(
         matrix, "tensor.copyTo", "planar", HD, (scope, from, to) -> () -> from.copyTo(to), copying);
     elementWise(matrix, "kernel.run", "texels-multiply", HD, TensorCells::ownKernel, scaling);
+    elementWise(matrix, "kernel.run", "texel-buffer-multiply", HD, TensorCells::ownKernel, scaling);
     addScale(matrix);
     addLayout(matrix);
   }
@@ -127,24 +129,29 @@ final class TensorCells {
         (from, to) -> blobFromImage(from, to, SCALE, null, Scalar.all(MEAN), true, false, CV_32F));
   }
 
-  /** The variant's first word is the kind of tensor. */
   private static Matrix.Entry elementWise(
       Matrix matrix, String operation, String variant, Size size, Step step, OpenCvStep theirs) {
     Job.Ours<float[]> ours =
         (scope, cell) -> {
-          Supplier<DeviceTensor> tensor =
-              () ->
-                  scope.own(
-                      variant.startsWith("planar")
-                          ? PlanarTensor.allocate(scope.gpu(), shapeOf(size))
-                          : ImageTensor.allocate(scope.gpu(), shapeOf(size), cell.precision()));
-          DeviceTensor from = tensor.get();
-          DeviceTensor to = tensor.get();
+          DeviceTensor from = allocate(scope, variant, shapeOf(size), cell.precision());
+          DeviceTensor to = allocate(scope, variant, shapeOf(size), cell.precision());
           from.write(values(size));
           return Work.enqueued(scope, step.prepare(scope, from, to), to::toArray);
         };
     Job<float[]> job = theirs.rivalling(floatJob(ours), () -> asImage(size), OpenCvStep::floatsOf);
     return matrix.add(operation, variant, Load.of(size), job).through(DEVICE);
+  }
+
+  /** A variant's name starts with its kind of tensor. */
+  private static DeviceTensor allocate(
+      Scope scope, String variant, TensorShape shape, Precision precision) {
+    if (variant.startsWith("planar")) {
+      return scope.own(PlanarTensor.allocate(scope.gpu(), shape));
+    }
+    return scope.own(
+        variant.startsWith("texel-buffer")
+            ? ImageTensor.allocateInBuffer(scope.gpu(), shape, precision)
+            : ImageTensor.allocate(scope.gpu(), shape, precision));
   }
 
   private static Runnable ownKernel(Scope scope, DeviceTensor from, DeviceTensor to) {
@@ -158,7 +165,8 @@ final class TensorCells {
                         multiplySource(), texels.compilerOptions() + " -DFACTOR=" + FACTOR + "f"))
             .kernel("multiply");
     WorkSize size = WorkSize.of(texels.texelColumns(), texels.texelRows());
-    return () -> kernel.run(size, from, to);
+    WorkSize grouped = scope.isOnGpu() && texels.isImage() ? size.inGroupsOf(16, 8) : size;
+    return () -> kernel.run(grouped, from, to);
   }
 
   private static String multiplySource() {
