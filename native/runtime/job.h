@@ -78,6 +78,10 @@ class Job : public Owned {
   // Lives as long as the job.
   const Region* region(Memory* memory, int offset, int stride, int width, int height,
                        int pixelBytes);
+  // Dense rows of bytes that start `offset` bytes into a dense region.
+  const Region* part(const Region& whole, int offset, int width, int height) {
+    return region(whole.memory, whole.offset + offset, width, width, height, 1);
+  }
 
   // Transfer some rows. `host` is the address of the first of them.
   void upload(const Region& to, int firstRow, int rows, int64_t host, int hostStride);

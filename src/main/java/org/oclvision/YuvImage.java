@@ -5,6 +5,8 @@ import java.nio.ByteBuffer;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
+import java.util.function.UnaryOperator;
+import org.jspecify.annotations.Nullable;
 import org.oclvision.internal.HostPixels;
 import org.oclvision.internal.Pixels;
 import org.oclvision.internal.YuvPixels;
@@ -43,16 +45,7 @@ public final class YuvImage extends PixelImage {
    */
   public static YuvImage of(
       ByteBuffer buffer, int width, int height, YuvLayout layout, YuvColors colors, int rowStride) {
-    Pixels.denseSize(width, height, YuvPixels.BGR_BYTES);
-    ByteBuffer rest = buffer.duplicate();
-    List<HostPixels> views = new ArrayList<>();
-    for (int plane = 0; plane < layout.planes(); plane++) {
-      int stride = YuvPlanes.of(layout).stride(plane, width, rowStride);
-      HostPixels view = view(rest, plane, stride, width, height, layout);
-      views.add(view);
-      rest.position((int) Math.min(rest.position() + (long) stride * view.height(), rest.limit()));
-    }
-    return new YuvImage(upright(views, width, height, layout, colors));
+    return inSequence(buffer, width, height, layout, colors, rowStride, UnaryOperator.identity());
   }
 
   /**
@@ -70,9 +63,8 @@ public final class YuvImage extends PixelImage {
           "a YUV frame needs bytes without gaps, not a %s with a stride of %s"
               .formatted(bytes, bytes.rowStride()));
     }
-    YuvPixels frame = of(buffer, width, height, layout, colors).pixels;
-    List<HostPixels> planes = frame.planes().stream().map(it -> it.within(storage)).toList();
-    return new YuvImage(upright(planes, width, height, layout, colors));
+    int rowStride = YuvPlanes.of(layout).rowBytes(0, width);
+    return inSequence(buffer, width, height, layout, colors, rowStride, it -> it.within(storage));
   }
 
   /** Views separate planes, as FFmpeg gives them, each with its stride in bytes. */
@@ -93,7 +85,32 @@ public final class YuvImage extends PixelImage {
     for (int plane = 0; plane < planes.size(); plane++) {
       views.add(view(planes.get(plane), plane, rowStrides[plane], width, height, layout));
     }
-    return new YuvImage(upright(views, width, height, layout, colors));
+    return upright(views, null, width, height, layout, colors);
+  }
+
+  private static YuvImage inSequence(
+      ByteBuffer buffer,
+      int width,
+      int height,
+      YuvLayout layout,
+      YuvColors colors,
+      int rowStride,
+      UnaryOperator<HostPixels> owned) {
+    Pixels.denseSize(width, height, YuvPixels.BGR_BYTES);
+    ByteBuffer rest = buffer.duplicate();
+    List<HostPixels> views = new ArrayList<>();
+    for (int plane = 0; plane < layout.planes(); plane++) {
+      int stride = YuvPlanes.of(layout).stride(plane, width, rowStride);
+      HostPixels view = view(rest, plane, stride, width, height, layout);
+      views.add(owned.apply(view));
+      rest.position((int) Math.min(rest.position() + (long) stride * view.height(), rest.limit()));
+    }
+    int bytes = layout.byteCount(width, height);
+    HostPixels joined =
+        rowStride == views.get(0).rowBytes() && bytes % rowStride == 0
+            ? owned.apply(HostPixels.view(buffer, rowStride, bytes / rowStride, rowStride, 1))
+            : null;
+    return upright(views, joined, width, height, layout, colors);
   }
 
   private static HostPixels view(
@@ -114,10 +131,16 @@ public final class YuvImage extends PixelImage {
     }
   }
 
-  private static YuvPixels upright(
-      List<HostPixels> planes, int width, int height, YuvLayout layout, YuvColors colors) {
+  private static YuvImage upright(
+      List<HostPixels> planes,
+      @Nullable HostPixels joined,
+      int width,
+      int height,
+      YuvLayout layout,
+      YuvColors colors) {
     Objects.requireNonNull(colors, "colors");
-    return new YuvPixels(YuvPlanes.of(layout), planes, colors, width, height, 0, 0, 1, 0);
+    return new YuvImage(
+        new YuvPixels(YuvPlanes.of(layout), planes, joined, colors, width, height, 0, 0, 1, 0));
   }
 
   @Override
@@ -140,7 +163,7 @@ public final class YuvImage extends PixelImage {
     return new YuvImage(turned);
   }
 
-  /** A BGR copy on the Java heap. This thread converts it, to the same bytes as a device does. */
+  /** A BGR copy on the Java heap. The host converts it, to the same bytes as a device does. */
   public HostImage toBgr() {
     HostImage copy = HostImage.allocate(width(), height(), format());
     copyTo(copy);

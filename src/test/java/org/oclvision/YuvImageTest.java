@@ -160,6 +160,22 @@ public class YuvImageTest {
   }
 
   @Test
+  public void turnedFramesOfAFewPixelsAreTheSameOnTheHost() {
+    for (YuvLayout layout : YuvLayout.values()) {
+      for (int size = 0; size < 6 * 6; size++) {
+        int width = 1 + size % 6;
+        int height = 1 + size / 6;
+        byte[] bytes = new YuvFrame(width, height, layout).bytes();
+        for (int turns = 0; turns < 4; turns++) {
+          converted(
+              TestDevices.best(),
+              YuvImage.of(bytes, width, height, layout, BT709_LIMITED).turned(turns));
+        }
+      }
+    }
+  }
+
+  @Test
   public void convertsOntoItsOwnMemory() {
     YuvFrame frame = new YuvFrame(400, 300, NV12);
     byte[] memory = new byte[400 * 300 * 3];

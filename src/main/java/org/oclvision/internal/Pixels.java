@@ -51,20 +51,23 @@ public sealed interface Pixels permits HostPixels, DevicePixels, YuvPixels {
 
   /** The span of an image of this shape, if there can be one. */
   static int checkedSpan(int width, int height, long stride, int pixelBytes) {
-    String image = "an image of " + width + "x" + height;
     long rowBytes = (long) width * pixelBytes;
     if (width < 1 || height < 1) {
-      throw new IllegalArgumentException(image + " has no pixels");
+      throw misfit(width, height, "has no pixels");
     }
     if (rowBytes > MAX_BYTES
         || stride > MAX_BYTES
         || (height - 1) * stride + rowBytes > MAX_BYTES) {
-      throw new IllegalArgumentException(image + " is past the limit of " + MAX_BYTES + " bytes");
+      throw misfit(width, height, "is past the limit of " + MAX_BYTES + " bytes");
     }
     if (stride < rowBytes) {
-      throw new IllegalArgumentException(
-          image + " has rows of " + rowBytes + " bytes, more than its stride of " + stride);
+      throw misfit(
+          width, height, "has rows of " + rowBytes + " bytes, more than its stride of " + stride);
     }
     return (int) ((height - 1) * stride + rowBytes);
+  }
+
+  private static IllegalArgumentException misfit(int width, int height, String why) {
+    return new IllegalArgumentException("an image of " + width + "x" + height + " " + why);
   }
 }

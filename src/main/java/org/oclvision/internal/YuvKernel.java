@@ -4,6 +4,7 @@ import static org.oclvision.internal.Integers.ceilDiv;
 
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import org.oclvision.internal.bindings.Region;
@@ -35,7 +36,7 @@ final class YuvKernel {
 
   void convert(Call call, YuvPixels from, Region to) {
     UserKernel kernel = call.use(built.get(call, NAME, () -> build(call)));
-    List<Region> planes = from.planes().stream().map(call::read).toList();
+    List<Region> planes = read(call, from);
     int across = ceilDiv(from.width(), groupColumns * tuning.value("yuv.ITEM_COLUMNS"));
     int down = ceilDiv(from.height(), groupRows * tuning.value("yuv.ITEM_ROWS"));
     int[] items = {across * groupColumns, Math.min(down, MAX_GROUPS_DOWN) * groupRows};
@@ -49,6 +50,22 @@ final class YuvKernel {
       addColors(kernel, YuvFactors.of(from.colors()));
       kernel.launch(call.job(), items.length, items, new int[] {groupColumns, groupRows});
     }
+  }
+
+  /** In one transfer where that can be, since each costs about as much as the kernel. */
+  private static List<Region> read(Call call, YuvPixels frame) {
+    HostPixels joined = frame.joined();
+    if (joined == null) {
+      return frame.planes().stream().map(call::read).toList();
+    }
+    Region whole = call.read(joined);
+    List<Region> parts = new ArrayList<>();
+    int offset = 0;
+    for (HostPixels plane : frame.planes()) {
+      parts.add(call.job().part(whole, offset, plane.rowBytes(), plane.height()));
+      offset += plane.span();
+    }
+    return parts;
   }
 
   private Resource<UserKernel> build(Call call) {

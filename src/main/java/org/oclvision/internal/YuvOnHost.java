@@ -1,48 +1,52 @@
 package org.oclvision.internal;
 
+import static java.nio.ByteOrder.LITTLE_ENDIAN;
+import static org.oclvision.internal.Integers.ceilDiv;
 import static org.oclvision.internal.YuvFactors.FRACTION_BITS;
 import static org.oclvision.internal.YuvPixels.BGR_BYTES;
 
 import java.lang.invoke.MethodHandles;
 import java.lang.invoke.VarHandle;
 import java.nio.ByteBuffer;
-import java.nio.ByteOrder;
+import java.nio.IntBuffer;
+import java.util.stream.Stream;
 
 /**
- * The arithmetic of kernels/yuv/yuv.cl, for a copy that involves no device. A row's samples are
- * first spread into arrays of ints, because the JIT vectorises only loops over those.
+ * The arithmetic of kernels/yuv/yuv.cl, for a copy that involves no device.
+ *
+ * <p>The JIT vectorises only short loops over arrays of ints, and moving single bytes in and out of
+ * those would take most of the time. So a row is cut into quads of four pixels, whose samples are
+ * read a word at a time and whose BGR is three words. Each array here has an entry for each quad.
  */
 final class YuvOnHost {
-  private static final VarHandle INTS =
-      MethodHandles.byteArrayViewVarHandle(int[].class, ByteOrder.LITTLE_ENDIAN);
+  private static final int QUAD = 4;
+  private static final VarHandle WORDS =
+      MethodHandles.byteArrayViewVarHandle(int[].class, LITTLE_ENDIAN);
 
   private final YuvPixels frame;
   private final YuvPlanes layout;
   private final YuvFactors factors;
-  private final byte[] ys;
-  private final byte[] us;
-  private final byte[] vs;
-
-  // For each pixel of a row: luma's share of every channel, chroma's of each, and the result.
+  private final int quads;
+  private final Samples ys;
+  private final Samples us;
+  private final Samples vs;
+  private final Chroma[] chromaOfPixel;
   private final int[] grey;
-  private final int[] blue;
-  private final int[] green;
-  private final int[] red;
-  private final int[] packed;
+  private final int[][] bgrWords;
 
   private YuvOnHost(YuvPixels frame) {
     this.frame = frame;
     layout = frame.layout();
     factors = YuvFactors.of(frame.colors());
+    quads = ceilDiv(frame.width(), QUAD);
     byte[][] planes = frame.planes().stream().map(YuvOnHost::bytesOf).toArray(byte[][]::new);
-    ys = planes[0];
-    us = planes[layout.uPlane()];
-    vs = planes[layout.vPlane()];
-    grey = new int[frame.width()];
-    blue = new int[frame.width()];
-    green = new int[frame.width()];
-    red = new int[frame.width()];
-    packed = new int[frame.width()];
+    // In every layout and turn, the samples of successive quads are equally far apart.
+    ys = new Samples(planes[0], lumaAt(QUAD, 0) - lumaAt(0, 0));
+    us = new Samples(planes[layout.uPlane()], chromaAt(QUAD, 0) - chromaAt(0, 0));
+    vs = new Samples(planes[layout.vPlane()], us.step);
+    chromaOfPixel = Stream.generate(Chroma::new).limit(QUAD).toArray(Chroma[]::new);
+    grey = new int[quads];
+    bgrWords = new int[BGR_BYTES][quads];
   }
 
   static void convert(YuvPixels from, HostPixels to) {
@@ -60,19 +64,32 @@ final class YuvOnHost {
 
   private void convertTo(HostPixels to) {
     int width = frame.width();
-    // Each pixel is written as an int, whose last byte the next pixel overwrites.
-    byte[] bgr = new byte[frame.rowBytes() + 1];
-    HostPixels row = HostPixels.view(ByteBuffer.wrap(bgr), width, 1, frame.rowBytes(), BGR_BYTES);
+    int[] words = new int[quads * BGR_BYTES];
+    ByteBuffer bgr = ByteBuffer.allocate(words.length * Integer.BYTES);
+    IntBuffer bgrAsWords = bgr.order(LITTLE_ENDIAN).asIntBuffer();
+    HostPixels row = HostPixels.view(bgr, width, 1, frame.rowBytes(), BGR_BYTES);
     for (int y = 0; y < frame.height(); y++) {
-      readLuma(lumaAt(0, y), lumaAt(1, y) - lumaAt(0, y));
-      if (y == 0 || chromaAt(0, y) != chromaAt(0, y - 1)) {
-        readChroma(y);
-      }
-      shiftIn(grey, red, packed);
-      shiftIn(grey, green, packed);
-      shiftIn(grey, blue, packed);
-      write(packed, bgr);
+      convertRow(y);
+      interleave(bgrWords[0], bgrWords[1], bgrWords[2], words);
+      bgrAsWords.put(0, words);
       row.copyTo(to.region(0, y, width, 1));
+    }
+  }
+
+  private void convertRow(int y) {
+    int rounding = 1 << (FRACTION_BITS - 1);
+    Chroma chroma = chromaOfPixel[0];
+    for (int x = 0; x < QUAD; x++) {
+      int count = (frame.width() + QUAD - 1 - x) / QUAD;
+      ys.seek(lumaAt(x, y), count);
+      ys.weigh(factors.luma(), rounding - factors.black() * factors.luma(), grey);
+      if (x == 0 || chromaAt(x, y) != chroma.at) {
+        chroma = chromaOfPixel[x];
+        chroma.seek(chromaAt(x, y), count);
+      }
+      for (int channel = 0; channel < BGR_BYTES; channel++) {
+        shiftIn(grey, chroma.shares[channel], bgrWords[(x * BGR_BYTES + channel) / Integer.BYTES]);
+      }
     }
   }
 
@@ -87,64 +104,99 @@ final class YuvOnHost {
         + (frame.column(x, y) >> layout.shiftX()) * layout.chromaStep();
   }
 
-  private void readLuma(int first, int step) {
-    int gain = factors.luma();
-    int base = (1 << (FRACTION_BITS - 1)) - factors.black() * gain;
-    for (int x = 0; x < grey.length; x++) {
-      grey[x] = (ys[first + x * step] & 0xff) * gain + base;
-    }
-  }
-
-  /** In every layout and turn, pixels that are two apart have their chroma equally far apart. */
-  private void readChroma(int y) {
-    int step = chromaAt(2, y) - chromaAt(0, y);
-    for (int parity = 0; parity < 2; parity++) {
-      spread(us, chromaAt(parity, y) + layout.uFirst(), step, blue, parity);
-      spread(vs, chromaAt(parity, y) + layout.vFirst(), step, red, parity);
-    }
-    weigh(blue, factors.greenOfU(), red, factors.greenOfV(), green);
-    scale(blue, factors.blueOfU());
-    scale(red, factors.redOfV());
-  }
-
-  private static void spread(byte[] samples, int first, int step, int[] to, int parity) {
-    for (int x = parity, at = first; x < to.length; x += 2, at += step) {
-      to[x] = (samples[at] & 0xff) - 128;
-    }
-  }
-
-  private static void weigh(int[] u, int ofU, int[] v, int ofV, int[] sums) {
-    for (int x = 0; x < sums.length; x++) {
-      sums[x] = u[x] * ofU + v[x] * ofV;
-    }
-  }
-
-  private static void scale(int[] values, int factor) {
-    for (int x = 0; x < values.length; x++) {
-      values[x] *= factor;
-    }
-  }
-
-  /** Makes one more channel each pixel's lowest byte. Math.min and max would not be vectorised. */
-  private static void shiftIn(int[] grey, int[] chroma, int[] packed) {
-    for (int x = 0; x < packed.length; x++) {
-      int level = (grey[x] + chroma[x]) >> FRACTION_BITS;
+  /** Makes one more channel each word's highest byte. Math.min and max would not be vectorised. */
+  private static void shiftIn(int[] grey, int[] chroma, int[] words) {
+    for (int quad = 0; quad < words.length; quad++) {
+      int level = (grey[quad] + chroma[quad]) >> FRACTION_BITS;
       int clamped = (level & ~(level >> 31)) | ((255 - level) >> 31);
-      packed[x] = packed[x] << Byte.SIZE | (clamped & 0xff);
+      words[quad] = words[quad] >>> 8 | clamped << 24;
     }
   }
 
-  private static void write(int[] packed, byte[] bgr) {
-    for (int x = 0; x < packed.length; x++) {
-      INTS.set(bgr, x * BGR_BYTES, packed[x]);
+  private static void interleave(int[] first, int[] second, int[] third, int[] words) {
+    for (int quad = 0; quad < first.length; quad++) {
+      words[3 * quad] = first[quad];
+      words[3 * quad + 1] = second[quad];
+      words[3 * quad + 2] = third[quad];
     }
   }
 
+  /** Without gaps, and with room to read a word at the last sample. */
   private static byte[] bytesOf(HostPixels plane) {
-    ByteBuffer bytes = ByteBuffer.allocate(plane.rowBytes() * plane.height());
+    ByteBuffer bytes = ByteBuffer.allocate(plane.rowBytes() * plane.height() + Integer.BYTES - 1);
     plane.copyTo(
         HostPixels.view(
             bytes, plane.width(), plane.height(), plane.rowBytes(), plane.pixelBytes()));
     return bytes.array();
+  }
+
+  /** One sample of each quad, in words that often hold the next pixels' samples too. */
+  private final class Samples {
+    private final byte[] plane;
+    private final int step;
+    private final int[] words = new int[quads];
+    private int wordsAt;
+    private int wordCount;
+    private int shift;
+
+    Samples(byte[] plane, int step) {
+      this.plane = plane;
+      this.step = step;
+    }
+
+    /** Moves to this byte of the plane for the first quad. Only {@code count} quads have one. */
+    void seek(int at, int count) {
+      if (at < wordsAt || at >= wordsAt + Integer.BYTES || count > wordCount) {
+        read(at, count);
+        wordsAt = at;
+        wordCount = count;
+      }
+      shift = (at - wordsAt) * Byte.SIZE;
+    }
+
+    private void read(int at, int count) {
+      if (step == Integer.BYTES && count > 0) {
+        ByteBuffer.wrap(plane).position(at).order(LITTLE_ENDIAN).asIntBuffer().get(words, 0, count);
+        return;
+      }
+      for (int quad = 0; quad < count; quad++) {
+        words[quad] = (int) WORDS.get(plane, at + quad * step);
+      }
+    }
+
+    void weigh(int factor, int offset, int[] results) {
+      int bits = shift;
+      for (int quad = 0; quad < results.length; quad++) {
+        results[quad] = (words[quad] >> bits & 0xff) * factor + offset;
+      }
+    }
+
+    void addWeighted(int factor, int[] sums) {
+      int bits = shift;
+      for (int quad = 0; quad < sums.length; quad++) {
+        sums[quad] += (words[quad] >> bits & 0xff) * factor;
+      }
+    }
+  }
+
+  /** What chroma adds to the blue, green and red of one pixel of each quad. */
+  private final class Chroma {
+    private static final int NEUTRAL = 128;
+
+    private final int[][] shares = new int[BGR_BYTES][quads];
+    private int at = -1;
+
+    void seek(int next, int count) {
+      if (next == at) {
+        return;
+      }
+      at = next;
+      us.seek(at + layout.uFirst(), count);
+      vs.seek(at + layout.vFirst(), count);
+      us.weigh(factors.blueOfU(), -NEUTRAL * factors.blueOfU(), shares[0]);
+      us.weigh(factors.greenOfU(), -NEUTRAL * (factors.greenOfU() + factors.greenOfV()), shares[1]);
+      vs.addWeighted(factors.greenOfV(), shares[1]);
+      vs.weigh(factors.redOfV(), -NEUTRAL * factors.redOfV(), shares[2]);
+    }
   }
 }

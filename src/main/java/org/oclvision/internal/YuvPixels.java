@@ -2,11 +2,13 @@ package org.oclvision.internal;
 
 import java.util.ArrayList;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 import org.oclvision.YuvColors;
 
 /**
  * Planes in host memory that read as dense rows of BGR.
  *
+ * @param joined all the planes as rows of the first, if they follow each other without gaps
  * @param originX the stored pixel that is the top left one
  * @param acrossX where a step to the right leads in the stored frame; a step down is that turned
  *     clockwise
@@ -14,6 +16,7 @@ import org.oclvision.YuvColors;
 public record YuvPixels(
     YuvPlanes layout,
     List<HostPixels> planes,
+    @Nullable HostPixels joined,
     YuvColors colors,
     int width,
     int height,
@@ -69,6 +72,7 @@ public record YuvPixels(
     return new YuvPixels(
         layout,
         cropped,
+        null,
         colors,
         width,
         height,
@@ -82,7 +86,16 @@ public record YuvPixels(
   public YuvPixels turned() {
     int right = width - 1;
     return new YuvPixels(
-        layout, planes, colors, height, width, column(right, 0), row(right, 0), -acrossY, acrossX);
+        layout,
+        planes,
+        joined,
+        colors,
+        height,
+        width,
+        column(right, 0),
+        row(right, 0),
+        -acrossY,
+        acrossX);
   }
 
   @Override
