@@ -7,7 +7,7 @@ import java.util.Locale;
 import org.bytedeco.opencv.opencv_core.Mat;
 import org.oclvision.HostImage;
 import org.oclvision.SampleType;
-import org.oclvision.cli.bench.OpenCvNet;
+import org.oclvision.cli.support.NetValues;
 import org.oclvision.cli.support.Units;
 import org.oclvision.opencv.Mats;
 
@@ -27,7 +27,7 @@ record Check(boolean passed, String finding) {
     if (found.length != expected.length) {
       return ofCounts(found.length, expected.length, "values");
     }
-    double error = OpenCvNet.relativeError(found, expected);
+    double error = NetValues.relativeError(found, expected);
     return new Check(error <= tolerance, String.format(Locale.ROOT, "relative L2 %.1e", error));
   }
 

@@ -19,8 +19,8 @@ import org.oclvision.cli.bench.OpenCvHog;
 import org.oclvision.cli.bench.OpenCvHog.Search;
 import org.oclvision.cli.bench.OpenCvNet;
 import org.oclvision.cli.bench.OpenCvRotator;
-import org.oclvision.cli.support.NpyFiles;
-import org.oclvision.cli.support.PoseModelFiles;
+import org.oclvision.cli.infer.NpyFiles;
+import org.oclvision.cli.support.NetFiles;
 import org.oclvision.cli.support.RoomScene;
 import org.oclvision.cli.support.Terminal;
 import org.oclvision.depth.Calibration;
@@ -122,7 +122,7 @@ final class CommandCells {
     List<Integer> shape = NetCells.CLASSIFIER_INPUT;
     Job.Ours<float[]> ours =
         (scope, cell) -> {
-          PoseModelFiles files = model.files().get();
+          NetFiles files = model.files().get();
           Path input =
               Scenes.file(
                   "input.npy", file -> NpyFiles.write(file, shape, NetCells.noise(shape).floats()));
@@ -148,7 +148,7 @@ final class CommandCells {
     Supplier<Path> photo = () -> Scenes.streetFile(PoseCells.FRAME, ".jpg");
     return new Job<Integer>(
             (scope, cell) -> {
-              PoseModelFiles files = PoseCells.lightweight();
+              NetFiles files = PoseCells.lightweight();
               return command(
                       scope,
                       "pose",

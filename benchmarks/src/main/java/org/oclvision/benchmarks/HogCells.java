@@ -32,7 +32,7 @@ import org.oclvision.cli.bench.BoxAgreement;
 import org.oclvision.cli.bench.OpenCvDevice;
 import org.oclvision.cli.bench.OpenCvHog;
 import org.oclvision.cli.bench.OpenCvHog.Search;
-import org.oclvision.cli.bench.OpenCvNet;
+import org.oclvision.cli.support.NetValues;
 import org.oclvision.cli.support.Size;
 import org.oclvision.hog.Detection;
 import org.oclvision.hog.Grouping;
@@ -186,7 +186,7 @@ final class HogCells {
               () ->
                   HogModel.of(
                       geometry,
-                      OpenCvNet.noise(Shape.of(geometry.descriptorLength() + 1)).floats());
+                      NetValues.noise(Shape.of(geometry.descriptorLength() + 1)).floats());
           it.stride = geometry.blockStride().width();
           it.hits = HITS_OF_RANDOM_MODELS;
         };

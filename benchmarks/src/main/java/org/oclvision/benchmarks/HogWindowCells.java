@@ -6,11 +6,9 @@ import static org.oclvision.benchmarks.Way.ASYNC;
 import static org.oclvision.benchmarks.Way.DEVICE;
 import static org.oclvision.benchmarks.Way.MAT;
 
-import java.nio.FloatBuffer;
 import java.util.List;
 import java.util.function.BiFunction;
 import java.util.function.IntToDoubleFunction;
-import java.util.stream.IntStream;
 import org.bytedeco.javacpp.DoublePointer;
 import org.bytedeco.javacpp.FloatPointer;
 import org.bytedeco.opencv.opencv_core.Mat;
@@ -82,7 +80,7 @@ final class HogWindowCells {
               cell.way() == ASYNC
                   ? Work.streaming(scope, street, image -> extractor.describeAsync(image, windows))
                   : cell.way().reading(scope, street, image -> extractor.describe(image, windows));
-          return work.map(HogWindowCells::joined);
+          return work.map(Descriptors::values);
         };
     return job(
         ours,
@@ -109,12 +107,6 @@ final class HogWindowCells {
                 theirs.apply(
                     scope.own(new OpenCvHog(HogModel.people())).descriptor(),
                     scope.own(Mats.copyOf(Scenes.street(size)))));
-  }
-
-  private static float[] joined(Descriptors descriptors) {
-    FloatBuffer all = FloatBuffer.allocate(descriptors.count() * descriptors.length());
-    IntStream.range(0, descriptors.count()).forEach(i -> all.put(descriptors.get(i)));
-    return all.array();
   }
 
   private static float[] floats(int count, IntToDoubleFunction value) {

@@ -10,8 +10,8 @@ import java.util.function.Function;
 import java.util.function.Supplier;
 import org.oclvision.cli.bench.OpenCvDevice;
 import org.oclvision.cli.bench.OpenCvNet;
+import org.oclvision.cli.support.NetFiles;
 import org.oclvision.cli.support.OutputFiles;
-import org.oclvision.cli.support.PoseModelFiles;
 import org.oclvision.net.NetworkModel;
 import org.oclvision.net.caffe.CaffeReader;
 import org.oclvision.net.graph.Graph;
@@ -24,15 +24,15 @@ import org.oclvision.net.seeded.SeededWeights;
  *
  * @param outputs the layers whose results are wanted
  */
-record Model(String name, Supplier<PoseModelFiles> files, List<String> outputs) {
+record Model(String name, Supplier<NetFiles> files, List<String> outputs) {
   private static final Map<String, NetworkModel> LAST_READ = new HashMap<>();
 
   static Model seeded(String name, Supplier<String> layers, String output) {
-    Supplier<PoseModelFiles> files =
+    Supplier<NetFiles> files =
         () -> {
           Path prototxt =
               Scenes.file(name + ".prototxt", file -> OutputFiles.writeText(file, layers.get()));
-          return new PoseModelFiles(
+          return new NetFiles(
               Scenes.file(name + ".caffemodel", file -> SeededWeights.write(prototxt, file, 1)),
               prototxt);
         };
@@ -50,17 +50,13 @@ record Model(String name, Supplier<PoseModelFiles> files, List<String> outputs) 
         name,
         () ->
             stem.endsWith(".onnx")
-                ? new PoseModelFiles(file.apply(""), null)
-                : new PoseModelFiles(file.apply(".caffemodel"), file.apply(".prototxt")),
+                ? new NetFiles(file.apply(""), null)
+                : new NetFiles(file.apply(".caffemodel"), file.apply(".prototxt")),
         List.of(outputs));
   }
 
   NetworkModel read() {
-    PoseModelFiles found = files.get();
-    Path prototxt = found.prototxt();
-    return prototxt == null
-        ? NetworkModel.readOnnx(found.model())
-        : NetworkModel.readCaffe(prototxt, found.model());
+    return files.get().read();
   }
 
   /** Saves reading a large model again for each of its cells. */
@@ -70,7 +66,7 @@ record Model(String name, Supplier<PoseModelFiles> files, List<String> outputs) 
   }
 
   Graph graph() {
-    PoseModelFiles found = files.get();
+    NetFiles found = files.get();
     Path prototxt = found.prototxt();
     return prototxt == null
         ? OnnxReader.read(found.model())
@@ -81,7 +77,7 @@ record Model(String name, Supplier<PoseModelFiles> files, List<String> outputs) 
     if (onOpenCl) {
       OpenCvDevice.useForDnn(scope.device());
     }
-    return new OpenCvNet(files.get().prototxt(), files.get().model(), onOpenCl);
+    return new OpenCvNet(files.get(), onOpenCl);
   }
 
   String[] outputNames() {

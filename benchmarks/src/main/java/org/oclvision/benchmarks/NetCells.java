@@ -12,7 +12,8 @@ import java.util.Collection;
 import java.util.List;
 import java.util.function.Supplier;
 import org.oclvision.cli.bench.OpenCvNet;
-import org.oclvision.cli.support.PoseModelFiles;
+import org.oclvision.cli.support.NetFiles;
+import org.oclvision.cli.support.NetValues;
 import org.oclvision.net.Blob;
 import org.oclvision.net.Network;
 import org.oclvision.net.NetworkOutputs;
@@ -94,7 +95,7 @@ final class NetCells {
   }
 
   static Check check(float[] found, Supplier<float[]> reference, Precision precision) {
-    return Check.ofFloats(found, reference.get(), OpenCvNet.tolerance(precision));
+    return Check.ofFloats(found, reference.get(), NetValues.tolerance(precision));
   }
 
   static Work<float[]> inOpenCv(Scope scope, Model model, List<Integer> shape, boolean onOpenCl) {
@@ -104,7 +105,7 @@ final class NetCells {
   }
 
   static Constant noise(List<Integer> shape) {
-    return OpenCvNet.noise(Shape.of(shape));
+    return NetValues.noise(Shape.of(shape));
   }
 
   /** From the files to the first result. */
@@ -165,7 +166,7 @@ final class NetCells {
         (scope, cell) -> {
           Blob input = scope.own(Blob.allocate(scope.gpu(), CLASSIFIER_INPUT));
           input.write(noise(CLASSIFIER_INPUT).floats());
-          PoseModelFiles files = model.files().get();
+          NetFiles files = model.files().get();
           return Work.returning(
               () -> {
                 try (Network network =

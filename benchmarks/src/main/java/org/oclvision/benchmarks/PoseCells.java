@@ -11,7 +11,7 @@ import static org.oclvision.benchmarks.Way.PINNED;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.function.Supplier;
-import org.oclvision.cli.support.PoseModelFiles;
+import org.oclvision.cli.support.NetFiles;
 import org.oclvision.cli.support.Size;
 import org.oclvision.net.Blob;
 import org.oclvision.net.seeded.PoseNet;
@@ -88,17 +88,17 @@ final class PoseCells {
     }
   }
 
-  static PoseModelFiles lightweight() {
+  static NetFiles lightweight() {
     return planted("planted-lightweight", PoseNet.LIGHTWEIGHT.prototxt());
   }
 
-  private static PoseModelFiles smallest() {
+  private static NetFiles smallest() {
     return planted("planted-smallest", PlantedModel.smallestNet(LAYOUT.channels()));
   }
 
-  private static PoseModelFiles planted(String name, String layers) {
+  private static NetFiles planted(String name, String layers) {
     Path prototxt = Scenes.file(name + ".prototxt", file -> {});
-    return new PoseModelFiles(
+    return new NetFiles(
         Scenes.file(
             name + ".caffemodel",
             file -> PlantedModel.write(layers, crowd(PEOPLE, NET), prototxt, file)),
@@ -110,7 +110,7 @@ final class PoseCells {
         .plant(Skeletons.crowd(LAYOUT, people, net.width(), net.height(), 1));
   }
 
-  private static Job<List<Person>> estimating(Size size, Supplier<PoseModelFiles> files) {
+  private static Job<List<Person>> estimating(Size size, Supplier<NetFiles> files) {
     return job(
         (scope, cell) -> {
           PoseEstimator estimator =

@@ -27,9 +27,9 @@ import org.oclvision.PixelFormat;
 import org.oclvision.PixelImage;
 import org.oclvision.SampleType;
 import org.oclvision.WorkSize;
-import org.oclvision.cli.bench.OpenCvNet;
 import org.oclvision.cli.bench.Timing;
 import org.oclvision.cli.support.KernelFiles;
+import org.oclvision.cli.support.NetValues;
 import org.oclvision.cli.support.Size;
 import org.oclvision.net.Blob;
 import org.oclvision.net.graph.Shape;
@@ -228,7 +228,7 @@ final class TensorCells {
   }
 
   static float[] values(Size size) {
-    return OpenCvNet.noise(Shape.of(shapeOf(size).size())).floats();
+    return NetValues.noise(Shape.of(shapeOf(size).size())).floats();
   }
 
   static TensorShape shapeOf(Size size) {

@@ -26,9 +26,7 @@ final class DevicesCommand implements Command {
     List<ComputeDevice> devices = Accelerator.devices();
     if (devices.isEmpty() || deviceOptions.namesDevice()) {
       // With no device at all, this throws the library's advice on what to install.
-      try (Accelerator chosen = deviceOptions.open()) {
-        devices = List.of(chosen.device());
-      }
+      devices = List.of(deviceOptions.chosenDevice());
     }
     if (json) {
       terminal.result(Json.pretty(devices));

@@ -3,7 +3,10 @@ package org.oclvision.cli;
 import java.util.List;
 import java.util.Objects;
 import org.oclvision.cli.bench.BenchCommand;
+import org.oclvision.cli.compile.CompileCommand;
 import org.oclvision.cli.demo.DemoCommand;
+import org.oclvision.cli.detect.DetectCommand;
+import org.oclvision.cli.infer.InferCommand;
 import org.oclvision.cli.pose.PoseCommand;
 import org.oclvision.cli.register.RegisterCommand;
 import org.oclvision.cli.support.Command;
@@ -45,6 +48,9 @@ public final class Main {
   }
 
   public static void main(String[] arguments) {
+    // The library's warnings, on one line like our own.
+    System.getProperties()
+        .putIfAbsent("java.util.logging.SimpleFormatter.format", "oclvision: %5$s%n");
     System.exit(run(Terminal.system(), arguments));
   }
 

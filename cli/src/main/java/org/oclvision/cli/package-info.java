@@ -1,4 +1,4 @@
-/** The commands. Each is one class, listed in {@link org.oclvision.cli.Main}. */
+/** {@link org.oclvision.cli.Main}, and the commands that need only one class. */
 @NullMarked
 package org.oclvision.cli;
 

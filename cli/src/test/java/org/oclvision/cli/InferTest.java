@@ -15,7 +15,7 @@ import java.util.List;
 import java.util.stream.IntStream;
 import org.oclvision.HostImage;
 import org.oclvision.PixelFormat;
-import org.oclvision.cli.support.NpyFiles;
+import org.oclvision.cli.infer.NpyFiles;
 import org.oclvision.net.schema.Caffemodel;
 import org.oclvision.net.seeded.NetText;
 import org.oclvision.net.seeded.SeededWeights;

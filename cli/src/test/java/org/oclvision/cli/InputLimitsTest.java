@@ -16,7 +16,7 @@ import java.util.function.IntFunction;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import org.oclvision.BadFileException;
-import org.oclvision.cli.support.NpyFiles;
+import org.oclvision.cli.infer.NpyFiles;
 import org.oclvision.depth.Calibration;
 import org.oclvision.hog.HogModel;
 import org.oclvision.net.NetworkModel;

@@ -7,7 +7,7 @@ import java.nio.ByteOrder;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
-import org.oclvision.cli.support.NpyFiles;
+import org.oclvision.cli.infer.NpyFiles;
 import org.oclvision.testing.Fuzzer;
 import org.oclvision.testing.TextFiles;
 import org.testng.annotations.Test;

@@ -285,7 +285,7 @@ public class PoseTest extends FolderTest {
   @Test(groups = "slow")
   void benchNeedsNoFiles() {
     String report =
-        Run.of("bench", "pose", "--repeat=1", "--seconds=0", "--pose-precisions=fp32")
+        Run.of("bench", "pose", "--repeat=1", "--seconds=0", "--net-precisions=fp32")
             .expect(0)
             .out();
     assertThat(report)

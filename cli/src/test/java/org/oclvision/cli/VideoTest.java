@@ -221,6 +221,18 @@ public class VideoTest extends FolderTest {
   }
 
   @Test
+  void aDeviceThatCannotBeOpenedIsReportedAndTheOthersWork() {
+    Path photo = folder.resolve("a.bmp");
+    ImageFiles.write(photo, personIfEven(0));
+    int device = TestDevices.best().device().index();
+    Run run = Run.of("detect", photo, "--device", "absent", "--device", device).expect(1);
+    assertThat(run.out()).isEqualTo(Run.of("detect", photo).expect(0).out());
+    assertThat(run.err()).contains("absent", "Device " + device);
+    Run none = Run.of("detect", photo, "--device", "absent", "--device", "lost").expect(1);
+    assertThat(none.err()).contains("absent", "lost", "none of the devices");
+  }
+
+  @Test
   void aVideoWhoseDrawingFailsDoesNotHoldUpTheNext() throws IOException {
     long[] times = LongStream.range(0, 80).map(frame -> 40 * frame).toArray();
     HostImage black = HostImage.allocate(32, 32, PixelFormat.BGR8);

@@ -5,6 +5,9 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
+import org.oclvision.Accelerator;
+import org.oclvision.HostImage;
+import org.oclvision.PinnedImage;
 import org.oclvision.cli.support.DeviceOptions;
 import org.oclvision.cli.support.OutputFiles;
 import org.oclvision.cli.support.Terminal;
@@ -38,6 +41,12 @@ final class Bench {
     section.checks().stream()
         .filter(check -> !check.passed())
         .forEach(check -> terminal.fail(section.title() + ": " + check.finding()));
+  }
+
+  static PinnedImage pinnedCopy(Accelerator accelerator, HostImage image) {
+    PinnedImage copy = accelerator.allocatePinned(image.width(), image.height(), image.format());
+    image.copyTo(copy);
+    return copy;
   }
 
   List<Section> sections() {

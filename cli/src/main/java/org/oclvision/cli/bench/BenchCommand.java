@@ -24,13 +24,15 @@ import picocli.CommandLine.Spec;
     name = "bench",
     description = "Times oclvision beside other libraries, and checks that the results agree.")
 public final class BenchCommand implements Command {
+  @Mixin NetRows netRows = new NetRows();
+
   private final List<Suite> suites =
       List.of(
           new HogSuite(),
           new WarpSuite(),
           new DepthSuite(),
-          new NetSuite(),
-          new PoseSuite(),
+          new NetSuite(netRows),
+          new PoseSuite(netRows),
           new VideoSuite(),
           new TensorSuite(),
           new StreamSuite());

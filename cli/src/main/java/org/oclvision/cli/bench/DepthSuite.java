@@ -40,13 +40,13 @@ final class DepthSuite implements Suite {
     try (Accelerator accelerator = bench.devices.open();
         DepthRegistration registration =
             DepthRegistration.create(accelerator, RoomScene.CAMERAS, options);
-        PinnedImage from = accelerator.allocatePinned(depth.width(), depth.height(), format);
+        PinnedImage from = Bench.pinnedCopy(accelerator, depth);
         PinnedImage to = accelerator.allocatePinned(size.width(), size.height(), format)) {
       Section section =
           new Section(
               "Depth registration, %s into %s".formatted(FrameSize.of(depth), size),
               accelerator.device().toString());
-      depth.copyTo(from);
+
       Runnable pinned = () -> registration.register(from, to);
       HostImage result = HostImage.allocate(size.width(), size.height(), format);
       section.ours("oclvision, pinned to pinned", stopwatch.time(pinned));

@@ -95,9 +95,9 @@ final class HogSuite implements Suite {
     section.ours("oclvision, from a Mat", stopwatch.time(() -> detector.detect(Mats.view(mat))));
     section.facts().put("Our device memory", Units.bytes(accelerator.usage().deviceBytes()));
     HostImage image = Mats.view(mat);
-    try (PinnedImage pinned = accelerator.allocatePinned(mat.cols(), mat.rows(), image.format());
+    try (PinnedImage pinned = Bench.pinnedCopy(accelerator, image);
         DeviceImage resident = accelerator.upload(image)) {
-      image.copyTo(pinned);
+
       section.ours("oclvision, from a pinned image", stopwatch.time(() -> detector.detect(pinned)));
       section.ours("oclvision, on the device", stopwatch.time(() -> detector.detect(resident)));
       section.stagesMs().putAll(stopwatch.stages(accelerator, () -> detector.detect(pinned)));

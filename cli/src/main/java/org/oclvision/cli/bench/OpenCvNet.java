@@ -10,55 +10,31 @@ import static org.bytedeco.opencv.global.opencv_dnn.readNetFromONNX;
 import java.nio.FloatBuffer;
 import java.nio.file.Path;
 import java.util.List;
-import java.util.SplittableRandom;
 import java.util.stream.Stream;
 import org.bytedeco.opencv.opencv_core.Mat;
 import org.bytedeco.opencv.opencv_core.MatVector;
 import org.bytedeco.opencv.opencv_core.StringVector;
 import org.bytedeco.opencv.opencv_dnn.Net;
-import org.jspecify.annotations.Nullable;
+import org.oclvision.cli.support.NetFiles;
 import org.oclvision.net.graph.Constant;
-import org.oclvision.net.graph.Shape;
-import org.oclvision.tensor.Precision;
 
 /** A model with one input, in OpenCV's dnn module. */
 public final class OpenCvNet implements AutoCloseable {
   private final Net net;
 
-  /** An ONNX model has no prototxt. */
-  public OpenCvNet(@Nullable Path prototxt, Path weights, boolean onOpenCl) {
+  public OpenCvNet(NetFiles files, boolean onOpenCl) {
     // Without this, OpenCV quietly runs on the CPU unless the GPU is Intel's.
     if (onOpenCl && System.getenv("OPENCV_DNN_OPENCL_ALLOW_ALL_DEVICES") == null) {
       throw new AbsentException("it needs OPENCV_DNN_OPENCL_ALLOW_ALL_DEVICES=1 to be set");
     }
+    Path prototxt = files.prototxt();
+    String weights = files.model().toString();
     net =
         prototxt == null
-            ? readNetFromONNX(weights.toString())
-            : readNetFromCaffe(prototxt.toString(), weights.toString());
+            ? readNetFromONNX(weights)
+            : readNetFromCaffe(prototxt.toString(), weights);
     net.setPreferableBackend(DNN_BACKEND_OPENCV);
     net.setPreferableTarget(onOpenCl ? DNN_TARGET_OPENCL : DNN_TARGET_CPU);
-  }
-
-  /** An input from -0.5 to 0.5, the same on every run. */
-  public static Constant noise(Shape shape) {
-    SplittableRandom random = new SplittableRandom(1);
-    return Constant.generate(shape, i -> random.nextDouble() - 0.5);
-  }
-
-  /** In the L2 norm. */
-  public static double relativeError(float[] values, float[] expected) {
-    double error = 0;
-    double norm = 0;
-    for (int i = 0; i < expected.length; i++) {
-      error += Math.pow(values[i] - expected[i], 2);
-      norm += Math.pow(expected[i], 2);
-    }
-    return Math.sqrt(error / norm);
-  }
-
-  /** The {@link #relativeError} that our results may have. */
-  public static double tolerance(Precision precision) {
-    return precision == Precision.FLOAT16 ? 1e-2 : 1e-4;
   }
 
   /** The values of these layers, one after another, or else those of the last layer. */

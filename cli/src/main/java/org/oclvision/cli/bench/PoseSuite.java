@@ -5,14 +5,17 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.function.BiConsumer;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import org.oclvision.Accelerator;
 import org.oclvision.DeviceImage;
 import org.oclvision.HostImage;
 import org.oclvision.PinnedImage;
+import org.oclvision.cli.support.NetFiles;
 import org.oclvision.cli.support.NetPrecision;
+import org.oclvision.cli.support.NetValues;
 import org.oclvision.cli.support.OutputFiles;
-import org.oclvision.cli.support.PoseModelFiles;
 import org.oclvision.cli.support.StreetScene;
 import org.oclvision.cli.support.Units;
 import org.oclvision.cli.support.UsageException;
@@ -50,31 +53,28 @@ final class PoseSuite implements Suite {
   @Option(
       names = "--pose-model",
       paramLabel = "FILE",
-      description = "For pose: a trained model, in place of the seeded one.")
+      description = "pose: a trained model, in place of the seeded one.")
   @Nullable Path model;
 
-  @Option(names = "--pose-prototxt", paramLabel = "FILE", description = "For pose: its layers.")
+  @Option(names = "--pose-prototxt", paramLabel = "FILE", description = "pose: its layers.")
   @Nullable Path prototxt;
 
   @Option(
       names = "--pose-people",
       paramLabel = "N",
-      description = "For pose: how many people are planted. Default: ${DEFAULT-VALUE}.")
+      description = "pose: how many people are planted. Default: ${DEFAULT-VALUE}.")
   int people = 10;
 
-  @Option(
-      names = "--pose-precisions",
-      paramLabel = "NAME",
-      split = ",",
-      description = "For pose: fp32, fp16. Default: both.")
-  List<NetPrecision> precisions = List.of(NetPrecision.values());
+  private final NetRows rows;
 
-  @Option(
-      names = "--pose-rivals",
-      paramLabel = "NAME",
-      split = ",",
-      description = "For pose: OpenCV's cpu or opencl path, or none. Default: both.")
-  List<NetSuite.Rival> rivals = List.of(NetSuite.Rival.CPU, NetSuite.Rival.OPENCL);
+  PoseSuite(NetRows rows) {
+    this.rows = rows;
+  }
+
+  @Override
+  public Stream<Path> inputFiles() {
+    return Stream.concat(Stream.ofNullable(model), Stream.ofNullable(prototxt));
+  }
 
   @Override
   public String name() {
@@ -89,7 +89,7 @@ final class PoseSuite implements Suite {
     if (model == null && prototxt != null) {
       throw new UsageException("--pose-prototxt needs --pose-model");
     }
-    PoseModelFiles trained = model == null ? null : new PoseModelFiles(model, prototxt);
+    NetFiles trained = model == null ? null : new NetFiles(model, prototxt);
     List<Person> planted = Skeletons.crowd(LAYOUT, people, NET_WIDTH, NET_HEIGHT, 1);
     PlantedMaps maps = new PlantedMaps(LAYOUT, NET_WIDTH, NET_HEIGHT).plant(planted);
     try (Accelerator accelerator = bench.devices.open();
@@ -99,10 +99,10 @@ final class PoseSuite implements Suite {
       if (trained != null) {
         timeWhole(job, trained, trained);
       } else {
-        PoseModelFiles seeded = plant(PoseNet.LIGHTWEIGHT.prototxt(), maps);
+        NetFiles seeded = plant(PoseNet.LIGHTWEIGHT.prototxt(), maps);
         Path unplanted = OutputFiles.temporary(".prototxt");
         OutputFiles.writeText(unplanted, PoseNet.LIGHTWEIGHT.prototxt());
-        timeWhole(job, seeded, new PoseModelFiles(seeded.model(), unplanted));
+        timeWhole(job, seeded, new NetFiles(seeded.model(), unplanted));
       }
     }
   }
@@ -149,11 +149,12 @@ final class PoseSuite implements Suite {
   }
 
   /** {@code alone} is the same network without planted maps. */
-  private void timeWhole(Job job, PoseModelFiles files, PoseModelFiles alone) {
+  private void timeWhole(Job job, NetFiles files, NetFiles alone) {
     Section section =
         job.section(model != null ? "with " + model : "with a seeded net shaped like LIGHTWEIGHT");
-    NetworkModel net = files.read();
-    for (NetPrecision precision : precisions) {
+    NetworkModel net = files.readForPose();
+    Constant input = NetValues.noise(Shape.of(1, 3, NET_HEIGHT, NET_WIDTH));
+    for (NetPrecision precision : rows.precisions) {
       try (PoseEstimator estimator =
           PoseEstimator.create(job.accelerator, net, precision.value())) {
         Runnable whole = () -> estimator.estimate(job.frame, OPTIONS);
@@ -167,37 +168,25 @@ final class PoseSuite implements Suite {
         }
       }
       section.ours(
-          "oclvision " + precision + ", the net alone", timeNet(job, alone.read(), precision));
+          "oclvision " + precision + ", the net alone",
+          timeNet(job, alone.read(), input, precision));
     }
-    if (rivals.contains(NetSuite.Rival.CPU)) {
-      section.ifPresent("OpenCV CPU", () -> timeOpenCv(job, section, alone, false));
-    }
-    if (rivals.contains(NetSuite.Rival.OPENCL)) {
-      section.ifPresent("OpenCV OpenCL", () -> timeOpenCv(job, section, alone, true));
-    }
+    BiConsumer<String, OpenCvNet> rival =
+        (label, openCv) ->
+            section.rival(label + ", the net alone", job.time(() -> openCv.forward(input)));
+    rows.onCpu(section, alone, openCv -> rival.accept(OpenCvDevice.cpuLabel(), openCv));
+    rows.onOpenCl(
+        section, job.accelerator.device(), alone, openCv -> rival.accept("OpenCV OpenCL", openCv));
     job.bench.report(section);
   }
 
-  private static Timing timeNet(Job job, NetworkModel net, NetPrecision precision) {
+  private static Timing timeNet(
+      Job job, NetworkModel net, Constant values, NetPrecision precision) {
     try (Network network = Network.create(job.accelerator, net, precision.value());
-        Blob input = Blob.upload(job.accelerator, inputValues().floats(), inputShape());
+        Blob input = NetValues.upload(job.accelerator, values);
         NetworkOutputs outputs = network.forward(input)) {
       return job.bench.stopwatch.time(
           job.accelerator, () -> network.forwardInto(input, outputs.asMap()));
-    }
-  }
-
-  private static void timeOpenCv(Job job, Section section, PoseModelFiles files, boolean onOpenCl) {
-    if (files.prototxt() == null) {
-      throw new AbsentException("it is timed only with Caffe models");
-    }
-    if (onOpenCl) {
-      OpenCvDevice.useForDnn(job.accelerator.device());
-    }
-    Constant input = inputValues();
-    try (OpenCvNet openCv = new OpenCvNet(files.prototxt(), files.model(), onOpenCl)) {
-      String label = onOpenCl ? "OpenCV OpenCL" : OpenCvDevice.cpuLabel();
-      section.rival(label + ", the net alone", job.time(() -> openCv.forward(input)));
     }
   }
 
@@ -213,10 +202,7 @@ final class PoseSuite implements Suite {
   /** A photo is zoomed to fit into the top left corner. */
   private static PinnedImage pinnedFrame(Bench bench, Accelerator accelerator) {
     if (bench.image.isEmpty()) {
-      HostImage scene = StreetScene.draw(WIDTH, HEIGHT);
-      PinnedImage frame = accelerator.allocatePinned(WIDTH, HEIGHT, scene.format());
-      scene.copyTo(frame);
-      return frame;
+      return Bench.pinnedCopy(accelerator, StreetScene.draw(WIDTH, HEIGHT));
     }
     HostImage photo = ImageFiles.read8Bit(bench.image.get());
     double zoom = Math.min((double) WIDTH / photo.width(), (double) HEIGHT / photo.height());
@@ -227,18 +213,10 @@ final class PoseSuite implements Suite {
     return frame;
   }
 
-  private static int[] inputShape() {
-    return new int[] {1, 3, NET_HEIGHT, NET_WIDTH};
-  }
-
-  private static Constant inputValues() {
-    return OpenCvNet.noise(Shape.of(1, 3, NET_HEIGHT, NET_WIDTH));
-  }
-
-  private static PoseModelFiles plant(String network, PlantedMaps maps) {
+  private static NetFiles plant(String network, PlantedMaps maps) {
     Path prototxt = OutputFiles.temporary(".prototxt");
     Path caffemodel = OutputFiles.temporary(".caffemodel");
     PlantedModel.write(network, maps, prototxt, caffemodel);
-    return new PoseModelFiles(caffemodel, prototxt);
+    return new NetFiles(caffemodel, prototxt);
   }
 }

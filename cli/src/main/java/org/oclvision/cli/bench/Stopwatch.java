@@ -81,7 +81,7 @@ public final class Stopwatch {
     return times;
   }
 
-  private static double millis(Runnable work) {
+  public static double millis(Runnable work) {
     long start = System.nanoTime();
     work.run();
     return (System.nanoTime() - start) / 1e6;

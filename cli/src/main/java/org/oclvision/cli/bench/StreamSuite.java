@@ -2,7 +2,9 @@ package org.oclvision.cli.bench;
 
 import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.BiFunction;
 import java.util.function.IntConsumer;
@@ -66,14 +68,14 @@ final class StreamSuite implements Suite {
   private record Rates(Bench bench, Accelerator accelerator, List<PinnedImage> pinned) {
     void detect(HogDetector detector, HostImage scene) {
       List<PinnedImage> frames = ring(() -> pinnedCopy(scene));
-      List<CompletableFuture<List<Detection>>> latest = new ArrayList<>();
+      Map<Integer, CompletableFuture<List<Detection>>> latest = new HashMap<>();
       Section section =
           measure(
               "HOG people detection",
               () -> detector.detect(frames.get(0)),
-              slot -> keep(latest, slot, detector.detectAsync(frames.get(slot))));
+              slot -> latest.put(slot, detector.detectAsync(frames.get(slot))));
       List<Detection> expected = detector.detect(scene);
-      report(section, latest.stream().allMatch(boxes -> boxes.join().equals(expected)));
+      report(section, latest.values().stream().allMatch(boxes -> boxes.join().equals(expected)));
     }
 
     void write(
@@ -84,15 +86,16 @@ final class StreamSuite implements Suite {
         BiFunction<PinnedImage, PinnedImage, CompletableFuture<PinnedImage>> asynchronous) {
       List<PinnedImage> from = ring(() -> pinnedCopy(source));
       List<PinnedImage> to = ring(() -> pinnedLike(expected));
-      List<CompletableFuture<PinnedImage>> latest = new ArrayList<>();
+      Map<Integer, CompletableFuture<PinnedImage>> latest = new HashMap<>();
       Section section =
           measure(
               job,
               blocking.apply(from.get(0), pinnedLike(expected)),
-              slot -> keep(latest, slot, asynchronous.apply(from.get(slot), to.get(slot))));
+              slot -> latest.put(slot, asynchronous.apply(from.get(slot), to.get(slot))));
       byte[] bytes = expected.toByteArray();
       report(
-          section, latest.stream().allMatch(out -> Arrays.equals(out.join().toByteArray(), bytes)));
+          section,
+          latest.values().stream().allMatch(out -> Arrays.equals(out.join().toByteArray(), bytes)));
     }
 
     private Section measure(String job, Runnable blocking, IntConsumer submit) {
@@ -144,14 +147,6 @@ final class StreamSuite implements Suite {
       PinnedImage copy = pinnedLike(image);
       image.copyTo(copy);
       return copy;
-    }
-
-    private static <T> void keep(List<T> latest, int slot, T result) {
-      if (slot == latest.size()) {
-        latest.add(result);
-      } else {
-        latest.set(slot, result);
-      }
     }
   }
 }

@@ -1,10 +1,7 @@
 package org.oclvision.cli.bench;
 
-import java.io.IOException;
 import java.io.StringWriter;
-import java.io.UncheckedIOException;
 import java.io.Writer;
-import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Objects;
@@ -72,25 +69,15 @@ final class VideoSuite implements Suite {
     }
     DeviceOptions devices = bench.devices.forFrames(false);
     try (Accelerator accelerator = devices.open()) {
-      if (given != null) {
-        measure(bench, devices, accelerator, given);
-        return;
-      }
-      Path file = Files.createTempFile("oclvision-", ".mp4");
-      try {
-        int usual = accelerator.device().kind() == DeviceKind.CPU ? RATE : 30 * RATE;
-        film(bench.terminal, file, length == null ? usual : length);
-        measure(bench, devices, accelerator, file);
-      } finally {
-        Files.deleteIfExists(file);
-      }
-    } catch (IOException e) {
-      throw new UncheckedIOException(e);
+      int usual = accelerator.device().kind() == DeviceKind.CPU ? RATE : 30 * RATE;
+      Path file = given != null ? given : film(bench.terminal, length == null ? usual : length);
+      measure(bench, devices, accelerator, file);
     }
   }
 
   /** A hand-held camera's pan over the grainy scene, so that every block changes in every frame. */
-  private static void film(Terminal terminal, Path file, int frames) {
+  private static Path film(Terminal terminal, int frames) {
+    Path file = OutputFiles.temporary(".mp4");
     HostImage scene = StreetScene.draw(WIDTH + PAN, HEIGHT + PAN / 8);
     Clip clip = new Clip(new Ratio(1, RATE), new Ratio(RATE, 1), frames);
     Grain grain = new Grain(WIDTH, HEIGHT);
@@ -104,6 +91,7 @@ final class VideoSuite implements Suite {
         bar.step();
       }
     }
+    return file;
   }
 
   private static void measure(Bench bench, DeviceOptions devices, Accelerator gpu, Path file) {

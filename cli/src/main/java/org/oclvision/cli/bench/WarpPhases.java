@@ -11,9 +11,11 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.function.Supplier;
 import org.bytedeco.opencv.opencv_core.Mat;
+import org.jspecify.annotations.Nullable;
 import org.oclvision.Accelerator;
 import org.oclvision.ComputeDevice;
 import org.oclvision.HostImage;
+import org.oclvision.cli.support.OutputFiles;
 import org.oclvision.opencv.ImageFiles;
 import org.oclvision.opencv.Mats;
 
@@ -24,7 +26,7 @@ final class WarpPhases {
   private final Bench bench;
   private final Path file;
   private final int chain;
-  private final Path folder;
+  private final @Nullable Path folder;
   private final HostImage image;
   private final ExactRotation exact;
   private final List<ComputeDevice> devices;
@@ -33,8 +35,8 @@ final class WarpPhases {
   /** The one phase that also holds the differences and the absent back ends. */
   private final String rotations;
 
-  /** The TIFFs go into the folder. */
-  WarpPhases(Bench bench, Path file, int chain, Path folder) {
+  /** The TIFFs go into the folder, and without one they are not kept. */
+  WarpPhases(Bench bench, Path file, int chain, @Nullable Path folder) {
     this.bench = bench;
     this.file = file;
     this.chain = chain;
@@ -42,13 +44,8 @@ final class WarpPhases {
     image = ImageFiles.read(file);
     exact = new ExactRotation(image, DEGREES);
     rotations = chain + " chained 30° cubic rotations";
-    if (bench.devices.namesDevice()) {
-      try (Accelerator chosen = bench.devices.open()) {
-        devices = List.of(chosen.device());
-      }
-    } else {
-      devices = Accelerator.devices();
-    }
+    devices =
+        bench.devices.namesDevice() ? List.of(bench.devices.chosenDevice()) : Accelerator.devices();
   }
 
   void run() {
@@ -131,7 +128,10 @@ final class WarpPhases {
     upload.run();
     rotate(rotator, chain);
     times.put("download", stopwatch.time(() -> rotator.download(result)));
-    Path tiff = bench.outputs.claimIn(folder, label.replace(' ', '-'), ".tif");
+    Path tiff =
+        folder == null
+            ? OutputFiles.temporary(".tif")
+            : bench.outputs.claimIn(folder, label.replace(' ', '-'), ".tif");
     times.put("save", Stopwatch.once(() -> ImageFiles.write(tiff, Mats.view(result))));
     return times;
   }

@@ -106,11 +106,9 @@ final class WarpRates implements AutoCloseable {
     Section section = section(image, 30, filter, "from host to host");
     HostImage view = Mats.view(image);
     try (Mat result = image.clone();
-        PinnedImage from =
-            ours.accelerator.allocatePinned(view.width(), view.height(), view.format());
-        PinnedImage to =
-            ours.accelerator.allocatePinned(view.width(), view.height(), view.format())) {
-      view.copyTo(from);
+        PinnedImage from = Bench.pinnedCopy(ours.accelerator, view);
+        PinnedImage to = Bench.pinnedCopy(ours.accelerator, view)) {
+
       Runnable pinned = () -> ours.warper.rotate(from, 30, filter, to);
       section.ours(
           "oclvision, Mat to Mat",

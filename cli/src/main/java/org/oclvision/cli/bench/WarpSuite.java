@@ -1,12 +1,8 @@
 package org.oclvision.cli.bench;
 
-import java.io.IOException;
-import java.io.UncheckedIOException;
-import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.EnumSet;
 import java.util.Set;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import org.oclvision.cli.support.OutputFiles;
 import org.oclvision.cli.support.StreetScene;
@@ -67,25 +63,13 @@ final class WarpSuite implements Suite {
   }
 
   private void timePhases(Bench bench) {
-    try {
-      Path scratch = Files.createTempDirectory("oclvision-bench");
-      try {
-        Path file = bench.image.orElse(scratch.resolve("scene.tif"));
-        if (bench.image.isEmpty()) {
-          ImageFiles.write(file, StreetScene.draw(1920, 1080));
-        }
-        Path folder = saveFolder == null ? scratch : OutputFiles.createFolder(saveFolder);
-        new WarpPhases(bench, file, chain, folder).run();
-      } finally {
-        try (Stream<Path> files = Files.list(scratch)) {
-          for (Path file : files.toList()) {
-            Files.delete(file);
-          }
-        }
-        Files.delete(scratch);
-      }
-    } catch (IOException e) {
-      throw new UncheckedIOException(e);
-    }
+    Path folder = saveFolder == null ? null : OutputFiles.createFolder(saveFolder);
+    new WarpPhases(bench, bench.image.orElseGet(WarpSuite::drawnTiff), chain, folder).run();
+  }
+
+  private static Path drawnTiff() {
+    Path file = OutputFiles.temporary(".tif");
+    ImageFiles.write(file, StreetScene.draw(1920, 1080));
+    return file;
   }
 }

@@ -1,12 +1,12 @@
 package org.oclvision.cli.demo;
 
 import java.nio.file.Path;
-import java.time.Duration;
 import java.util.Objects;
 import java.util.function.Supplier;
 import org.oclvision.Accelerator;
 import org.oclvision.HostImage;
 import org.oclvision.PixelImage;
+import org.oclvision.cli.bench.Stopwatch;
 import org.oclvision.cli.support.Terminal;
 import org.oclvision.cli.support.TimingsOption;
 import org.oclvision.cli.support.Units;
@@ -16,17 +16,14 @@ import org.oclvision.opencv.ImageFiles;
 record Demo(Terminal terminal, Accelerator accelerator, HostImage scene, Path folder) {
   /** Runs work that waits for the device, prints its times, and returns its result. */
   <T> T time(String label, Supplier<T> work) {
-    long start = System.nanoTime();
     Runnable discarding = () -> Objects.requireNonNull(work.get());
-    discarding.run();
-    long warm = System.nanoTime();
-    T result = work.get();
-    long end = System.nanoTime();
+    String first = Units.rounded(Stopwatch.millis(discarding));
+    String warm = Units.rounded(Stopwatch.millis(discarding));
     terminal.result(
         "%s: %s ms (the first call, which prepares the kernels, took %s ms)"
-            .formatted(label, millis(end - warm), millis(warm - start)));
+            .formatted(label, warm, first));
     say(TimingsOption.describe(accelerator.time(discarding)));
-    return result;
+    return work.get();
   }
 
   /** Prints a line under the last label. */
@@ -37,9 +34,5 @@ record Demo(Terminal terminal, Accelerator accelerator, HostImage scene, Path fo
   void save(String name, PixelImage picture) {
     ImageFiles.write(folder.resolve(name), picture);
     say("wrote " + folder.resolve(name));
-  }
-
-  private static String millis(long nanos) {
-    return Units.rounded(Units.toMillis(Duration.ofNanos(nanos)));
   }
 }

@@ -2,7 +2,7 @@ package org.oclvision.cli.demo;
 
 import java.nio.file.Path;
 import org.oclvision.HostImage;
-import org.oclvision.cli.support.DepthPicture;
+import org.oclvision.cli.pictures.DepthPicture;
 import org.oclvision.cli.support.RoomScene;
 import org.oclvision.depth.DepthRegistration;
 import org.oclvision.depth.FrameSize;

@@ -2,7 +2,7 @@ package org.oclvision.cli.demo;
 
 import java.util.List;
 import org.oclvision.HostImage;
-import org.oclvision.cli.support.DetectionPicture;
+import org.oclvision.cli.pictures.DetectionPicture;
 import org.oclvision.cli.support.StreetScene;
 import org.oclvision.hog.Detection;
 import org.oclvision.hog.HogDetector;

@@ -7,7 +7,7 @@ import org.oclvision.Accelerator;
 import org.oclvision.HostImage;
 import org.oclvision.cli.frames.Frame;
 import org.oclvision.cli.frames.FrameJob;
-import org.oclvision.cli.support.DetectionPicture;
+import org.oclvision.cli.pictures.DetectionPicture;
 import org.oclvision.cli.support.Json;
 import org.oclvision.cli.support.Terminal;
 import org.oclvision.cli.support.TimingsOption;

@@ -1,4 +1,4 @@
-/** What the detect command shares with its benchmark. */
+/** The detect command. */
 @NullMarked
 package org.oclvision.cli.detect;
 

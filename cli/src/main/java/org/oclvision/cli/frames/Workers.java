@@ -1,6 +1,5 @@
 package org.oclvision.cli.frames;
 
-import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.BiFunction;
 import java.util.function.Function;
@@ -28,10 +27,9 @@ public interface Workers<F> extends AutoCloseable {
       return on(devices.open(terminal), devices, setUp);
     }
     AcceleratorPool<Equipped<F>> pool =
-        devices.openPool(accelerator -> new Equipped<>(accelerator, setUp.apply(accelerator)));
-    List<Accelerator> opened = pool.accelerators();
-    opened.forEach(accelerator -> terminal.note("Device " + accelerator.device()));
-    return new Pooled<>(pool, opened.size() * devices.framesInFlight());
+        devices.openPool(
+            terminal, accelerator -> new Equipped<>(accelerator, setUp.apply(accelerator)));
+    return new Pooled<>(pool, pool.accelerators().size() * devices.framesInFlight());
   }
 
   /** Takes charge of an accelerator that {@code devices} opened. */

@@ -3,8 +3,8 @@ package org.oclvision.cli.pose;
 import java.nio.file.Path;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
+import org.oclvision.cli.support.NetFiles;
 import org.oclvision.cli.support.NetPrecision;
-import org.oclvision.cli.support.PoseModelFiles;
 import org.oclvision.cli.support.UsageException;
 import org.oclvision.pose.BodyLayout;
 import picocli.CommandLine.Option;
@@ -64,19 +64,19 @@ final class ModelOptions {
   @Option(names = "--precision", paramLabel = "NAME", description = "fp32 (the default) or fp16.")
   NetPrecision precision = NetPrecision.FP32;
 
-  PoseModelFiles files() {
+  NetFiles files() {
     if (model != null) {
       if (folder != null || prototxtInFolder != null || caffemodelInFolder != null) {
         throw new UsageException("give either --model or OpenPose's folder and paths, not both");
       }
-      return new PoseModelFiles(model, prototxt);
+      return new NetFiles(model, prototxt);
     }
     if (prototxt != null) {
       throw new UsageException("--prototxt needs --model, which names the weights");
     }
     Path root = Objects.requireNonNullElse(folder, Path.of("models"));
     Known chosen = Objects.requireNonNullElse(known, Known.BODY_25);
-    return new PoseModelFiles(
+    return new NetFiles(
         root.resolve(Objects.requireNonNullElse(caffemodelInFolder, Path.of(chosen.caffemodel))),
         root.resolve(Objects.requireNonNullElse(prototxtInFolder, Path.of(chosen.prototxt))));
   }

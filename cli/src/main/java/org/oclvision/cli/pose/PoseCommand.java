@@ -9,8 +9,8 @@ import org.oclvision.cli.frames.Frames;
 import org.oclvision.cli.frames.Workers;
 import org.oclvision.cli.support.Command;
 import org.oclvision.cli.support.DeviceOptions;
+import org.oclvision.cli.support.NetFiles;
 import org.oclvision.cli.support.OutputFiles;
-import org.oclvision.cli.support.PoseModelFiles;
 import org.oclvision.cli.support.Terminal;
 import org.oclvision.cli.support.TimingsOption;
 import org.oclvision.cli.video.Camera;
@@ -49,14 +49,13 @@ public final class PoseCommand implements Command {
     LackingFlags.refuseGiven(command);
     PoseOptions options = search.build();
     frameOptions.check(inputs.namesFiles());
-    PoseModelFiles modelFiles = models.files();
+    NetFiles modelFiles = models.files();
     List<Path> files = inputs.list(terminal);
-    NetworkModel model = modelFiles.read();
+    NetworkModel model = modelFiles.readForPose();
     DeviceOptions devices = deviceOptions.forFrames(timings.isWanted());
     try (Workers<PoseEstimator> workers =
         Workers.open(devices, terminal, device -> checkedEstimator(device, model))) {
-      OutputFiles names =
-          new OutputFiles(Stream.concat(files.stream(), modelFiles.all().stream()).toList());
+      OutputFiles names = new OutputFiles(files).alsoReading(modelFiles.all());
       Frames frames = new Frames(terminal, frameOptions, files, names);
       Stream<Path> camera = frameOptions.camera().stream().map(it -> Camera.LABEL);
       List<Path> sources = Stream.concat(files.stream(), camera).toList();

@@ -9,7 +9,7 @@ import org.oclvision.BadFileException;
 import org.oclvision.HostImage;
 import org.oclvision.Lens;
 import org.oclvision.PixelFormat;
-import org.oclvision.cli.support.DepthPicture;
+import org.oclvision.cli.pictures.DepthPicture;
 import org.oclvision.depth.Calibration;
 import org.oclvision.depth.DepthRegistration;
 import org.oclvision.depth.FrameSize;

@@ -6,11 +6,13 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.function.Function;
+import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 import org.oclvision.Accelerator;
 import org.oclvision.AcceleratorOptions;
 import org.oclvision.AcceleratorPool;
 import org.oclvision.ComputeDevice;
+import org.oclvision.OclVisionException;
 import org.oclvision.Schedule;
 import picocli.CommandLine.Option;
 
@@ -77,15 +79,30 @@ public final class DeviceOptions {
     return copy;
   }
 
-  /** Opens all the devices that were named. */
-  public <F> AcceleratorPool<F> openPool(Function<Accelerator, F> setUp) {
-    List<ComputeDevice> named = new ArrayList<>();
+  /** Opens the devices that were named. One that fails, now or later, is reported and left out. */
+  public <F> AcceleratorPool<F> openPool(Terminal terminal, Function<Accelerator, F> setUp) {
+    List<ComputeDevice> found = new ArrayList<>();
     for (String request : devices) {
-      try (Accelerator found = open(builder().device(request))) {
-        named.add(found.device());
+      try (Accelerator accelerator = open(builder().device(request))) {
+        found.add(accelerator.device());
+      } catch (OclVisionException e) {
+        terminal.fail(e);
       }
     }
-    return AcceleratorPool.open(named, withBinaries(builder()).build(), setUp);
+    if (found.isEmpty()) {
+      throw new OclVisionException("none of the devices can be used");
+    }
+    AcceleratorPool<F> pool = AcceleratorPool.open(found, withBinaries(builder()).build(), setUp);
+    pool.onFailure(failure -> terminal.fail("going on without device " + failure.device()));
+    pool.accelerators().forEach(accelerator -> announced(terminal, "Device ", accelerator));
+    return pool;
+  }
+
+  /** Which device is chosen, once it has passed its test. */
+  public ComputeDevice chosenDevice() {
+    try (Accelerator accelerator = open()) {
+      return accelerator.device();
+    }
   }
 
   /** Opens the chosen device and names it on standard error. */
@@ -97,24 +114,16 @@ public final class DeviceOptions {
     return open(withBinaries(chosen()));
   }
 
-  /** Opens the chosen device, and leaves the binaries to {@link #openScoring}. */
-  public Accelerator openWithoutBinaries(Terminal terminal) {
-    return announced(terminal, "Device ", open(chosen()));
+  /** Opens the chosen device with further options, and without the binaries. */
+  public Accelerator openWithoutBinaries(
+      Terminal terminal, UnaryOperator<AcceleratorOptions.Builder> further) {
+    return announced(terminal, "Device ", open(further.apply(chosen())));
   }
 
   /** Opens a second device, with the binaries and its own schedule. */
   public Accelerator openScoring(Terminal terminal, String request) {
     AcceleratorOptions.Builder options = withBinaries(AcceleratorOptions.builder().device(request));
     return announced(terminal, "Scoring device ", open(options));
-  }
-
-  /** Opens the chosen device so that features ask for their programs, but build none. */
-  public Accelerator openWithoutCompiler(Terminal terminal) {
-    return announced(terminal, "Device ", open(chosen().withoutCompiler()));
-  }
-
-  public Accelerator openWithoutSavedTuning(Terminal terminal) {
-    return announced(terminal, "Device ", open(chosen().withoutSavedTuning()));
   }
 
   public boolean namesSchedule() {

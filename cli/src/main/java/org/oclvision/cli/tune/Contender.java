@@ -2,8 +2,10 @@ package org.oclvision.cli.tune;
 
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import org.oclvision.Accelerator;
 import org.oclvision.AcceleratorOptions;
+import org.oclvision.cli.bench.Stopwatch;
 import org.oclvision.cli.support.Owner;
 
 /** A workload, ready to run on an accelerator with one candidate's settings. */
@@ -23,6 +25,10 @@ final class Contender extends Owner {
       close();
       throw e;
     }
+  }
+
+  Map<String, Integer> tuning() {
+    return accelerator.tuning();
   }
 
   Workload.Trial trial() {
@@ -52,9 +58,10 @@ final class Contender extends Owner {
   }
 
   private double millis() {
-    long start = System.nanoTime();
-    trial.timed().run();
-    accelerator.finish();
-    return (System.nanoTime() - start) / 1e6;
+    return Stopwatch.millis(
+        () -> {
+          trial.timed().run();
+          accelerator.finish();
+        });
   }
 }

@@ -1,24 +1,23 @@
 package org.oclvision.cli.tune;
 
-import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Random;
 import org.oclvision.Accelerator;
 import org.oclvision.Schedule;
-import org.oclvision.cli.support.OutputFiles;
+import org.oclvision.cli.support.NetFiles;
+import org.oclvision.cli.support.NetValues;
 import org.oclvision.cli.support.Owner;
 import org.oclvision.net.Blob;
 import org.oclvision.net.Network;
 import org.oclvision.net.NetworkModel;
 import org.oclvision.net.NetworkOutputs;
+import org.oclvision.net.graph.Shape;
 import org.oclvision.net.seeded.NetText;
-import org.oclvision.net.seeded.SeededWeights;
 import org.oclvision.tensor.Precision;
 
 /** A small network with the common kinds of layer, from wide and shallow to narrow and deep. */
 final class NetWorkload implements Workload {
-  private final NetworkModel model = seededModel();
+  private final NetworkModel model = NetFiles.seeded(prototxt()).read();
 
   @Override
   public List<String> prefixes() {
@@ -63,14 +62,6 @@ final class NetWorkload implements Workload {
         });
   }
 
-  private static NetworkModel seededModel() {
-    Path prototxt = OutputFiles.temporary(".prototxt");
-    Path weights = OutputFiles.temporary(".caffemodel");
-    OutputFiles.writeText(prototxt, prototxt());
-    SeededWeights.write(prototxt, weights, 1);
-    return NetworkModel.readCaffe(prototxt, weights);
-  }
-
   private static String prototxt() {
     NetText net = new NetText();
     String x = net.input("image", List.of(1, 3, 224, 224));
@@ -84,12 +75,7 @@ final class NetWorkload implements Workload {
   }
 
   private static Blob noise(Accelerator accelerator, int batch, int height, int width) {
-    float[] values = new float[batch * 3 * height * width];
-    Random random = new Random(1);
-    for (int i = 0; i < values.length; i++) {
-      values[i] = random.nextFloat() - 0.5f;
-    }
-    return Blob.upload(accelerator, values, batch, 3, height, width);
+    return NetValues.upload(accelerator, NetValues.noise(Shape.of(batch, 3, height, width)));
   }
 
   /** The scale comes last, as a logarithm, so that it is compared too. */

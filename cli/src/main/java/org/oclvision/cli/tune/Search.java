@@ -1,9 +1,12 @@
 package org.oclvision.cli.tune;
 
+import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.TreeMap;
 import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
 import org.oclvision.AcceleratorOptions;
 import org.oclvision.OclVisionException;
 import org.oclvision.Schedule;
@@ -22,6 +25,7 @@ final class Search implements AutoCloseable {
   private final Consumer<String> log;
   private final Contender original;
   private final float[] expected;
+  private float @Nullable [] expectedOthers;
   private Contender best;
   private Map<String, Integer> chosen = Map.of();
 
@@ -41,6 +45,15 @@ final class Search implements AutoCloseable {
     expected = original.trial().result().get();
   }
 
+  /** The workload's choices for this schedule, less the built-in ones. */
+  List<Map<String, Integer>> candidates(Schedule schedule) {
+    Set<Map.Entry<String, Integer>> defaults = original.tuning().entrySet();
+    return workload.knobs(schedule).stream()
+        .flatMap(knob -> knob.choices().stream())
+        .filter(choice -> !defaults.containsAll(choice.entrySet()))
+        .toList();
+  }
+
   /** Keeps the choice if it gives the same results, and is faster in two measurements. */
   void consider(Map<String, Integer> choice) {
     Map<String, Integer> values = new TreeMap<>(chosen);
@@ -54,8 +67,7 @@ final class Search implements AutoCloseable {
           if (ratio > WORTHWHILE || contender.timeOver(best, seconds) > WORTHWHILE) {
             return false;
           }
-          requireSame(
-              contender.trial().otherResults().get(), original.trial().otherResults().get());
+          requireSame(contender.trial().otherResults().get(), expectedOthers());
           if (best != original) {
             best.close();
           }
@@ -111,6 +123,13 @@ final class Search implements AutoCloseable {
       log.accept(name + ": rejected, " + Terminal.describe(e).lines().findFirst().orElse(""));
       return Optional.empty();
     }
+  }
+
+  private float[] expectedOthers() {
+    if (expectedOthers == null) {
+      expectedOthers = original.trial().otherResults().get();
+    }
+    return expectedOthers;
   }
 
   private void requireSame(float[] actual, float[] wanted) {

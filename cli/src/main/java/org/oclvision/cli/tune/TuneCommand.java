@@ -121,21 +121,13 @@ public final class TuneCommand implements Command {
       ComputeDevice device,
       Schedule schedule) {
     AcceleratorOptions options = builtIn(device).schedule(schedule).build();
-    Map<String, Integer> defaults;
-    try (Accelerator plain = Accelerator.open(options)) {
-      defaults = plain.tuning();
-    }
-    List<Map<String, Integer>> candidates =
-        workload.knobs(schedule).stream()
-            .flatMap(knob -> knob.choices().stream())
-            .filter(choice -> !defaults.entrySet().containsAll(choice.entrySet()))
-            .toList();
-    boolean small = device.kind() != DeviceKind.GPU;
-    try (Search search = new Search(options, workload, small, seconds, terminal::note);
-        var progress = terminal.progress("Tuning " + feature, candidates.size())) {
-      for (Map<String, Integer> choice : candidates) {
-        search.consider(choice);
-        progress.step();
+    try (Search search = new Search(options, workload, isSmall(device), seconds, terminal::note)) {
+      List<Map<String, Integer>> candidates = search.candidates(schedule);
+      try (var progress = terminal.progress("Tuning " + feature, candidates.size())) {
+        for (Map<String, Integer> choice : candidates) {
+          search.consider(choice);
+          progress.step();
+        }
       }
       terminal.result(
           search.chosen().isEmpty()
@@ -163,14 +155,14 @@ public final class TuneCommand implements Command {
 
   private boolean portableIsFaster(Terminal terminal, ComputeDevice device) {
     List<Feature> features = List.of(Feature.DEPTH, Feature.WARP, Feature.NET, Feature.HOG);
-    boolean small = device.kind() != DeviceKind.GPU;
+
     double product = 1;
     for (Feature feature : features) {
       try (Search search =
           new Search(
               builtIn(device).build(),
               feature.workload(),
-              small,
+              isSmall(device),
               seconds,
               line -> terminal.note(feature + " with " + line))) {
         double ratio = search.timeOf(Schedule.GPU).orElse(Double.POSITIVE_INFINITY);
@@ -181,6 +173,10 @@ public final class TuneCommand implements Command {
       }
     }
     return Math.pow(product, 1.0 / features.size()) < WORTHWHILE_SCHEDULE;
+  }
+
+  private static boolean isSmall(ComputeDevice device) {
+    return device.kind() != DeviceKind.GPU;
   }
 
   private static void save(ComputeDevice device, Schedule schedule, Map<String, Integer> values) {

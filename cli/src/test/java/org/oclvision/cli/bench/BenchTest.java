@@ -58,11 +58,14 @@ public class BenchTest extends FolderTest {
   }
 
   @Test
-  void refusesBeforeItMeasures() {
+  void refusesBeforeItMeasures() throws Exception {
     Path small = folder.resolve("small.png");
     ImageFiles.write(small, HostImage.allocate(77, 101, PixelFormat.BGR8));
     assertThat(Run.of("bench", "hog", "--image", small).expect(1).err()).contains("smaller than");
     assertThat(Run.of("bench", "--image", small, "--json", small).expect(2).err())
+        .contains("would be overwritten");
+    Path model = Files.writeString(folder.resolve("pose.onnx"), "weights");
+    assertThat(Run.of("bench", "pose", "--pose-model", model, "--json", model).expect(2).err())
         .contains("would be overwritten");
     assertThat(Run.of("bench", "--json", folder.resolve("no/a.json")).expect(1).err())
         .contains("folder does not exist");

@@ -1,11 +1,10 @@
-package org.oclvision.cli;
+package org.oclvision.cli.detect;
 
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 import org.oclvision.Accelerator;
-import org.oclvision.cli.detect.DetectionJob;
 import org.oclvision.cli.frames.FrameOptions;
 import org.oclvision.cli.frames.Frames;
 import org.oclvision.cli.frames.Workers;
@@ -25,10 +24,11 @@ import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
 
+/** Detects objects in images and videos. */
 @CommandLine.Command(
     name = "detect",
     description = "Finds people or other objects with HOG. Prints a JSON line per image or frame.")
-final class DetectCommand implements Command {
+public final class DetectCommand implements Command {
   @Parameters(paramLabel = "INPUT", description = "Images, videos or folders.")
   List<Path> inputs = new ArrayList<>();
 
@@ -54,8 +54,8 @@ final class DetectCommand implements Command {
     HogSearch search = UsageException.checking(hogOptions::search);
     HogModel model = UsageException.checking(detectorOptions::model);
     List<Path> files = Inputs.imagesAndVideos(inputs, terminal);
-    Path detectorFile = Path.of(detectorOptions.detector);
-    OutputFiles names = new OutputFiles(files).alsoReading(List.of(detectorFile));
+
+    OutputFiles names = new OutputFiles(files).alsoReading(List.of(detectorOptions.file()));
     Frames frames = new Frames(terminal, frameOptions, files, names);
     DeviceOptions devices = deviceOptions.forFrames(timings.isWanted());
     try (Accelerator scoring =
@@ -73,7 +73,7 @@ final class DetectCommand implements Command {
       return Workers.open(devices, terminal, device -> HogDetector.create(device, model));
     }
     return Workers.on(
-        devices.openWithoutBinaries(terminal),
+        devices.openWithoutBinaries(terminal, options -> options),
         devices,
         device -> UsageException.checking(() -> HogDetector.create(device, scoring, model)));
   }

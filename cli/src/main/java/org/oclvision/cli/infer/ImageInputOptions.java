@@ -1,4 +1,4 @@
-package org.oclvision.cli;
+package org.oclvision.cli.infer;
 
 import static org.bytedeco.opencv.global.opencv_imgproc.COLOR_BGR2GRAY;
 import static org.bytedeco.opencv.global.opencv_imgproc.cvtColor;

@@ -1,4 +1,4 @@
-package org.oclvision.cli.support;
+package org.oclvision.cli.pictures;
 
 import static org.bytedeco.opencv.global.opencv_core.addWeighted;
 import static org.bytedeco.opencv.global.opencv_imgproc.FILLED;

@@ -1,4 +1,4 @@
-package org.oclvision.cli;
+package org.oclvision.cli.detect;
 
 import java.nio.file.Path;
 import java.util.Objects;
@@ -13,7 +13,7 @@ import org.oclvision.hog.HogModel;
 import picocli.CommandLine.Option;
 
 /** The options that choose a HOG detector. */
-final class DetectorOptions {
+public final class DetectorOptions {
   @Option(
       names = "--detector",
       paramLabel = "NAME|FILE",
@@ -50,12 +50,18 @@ final class DetectorOptions {
       description = "Gamma correction. Default: the detector's own, or on if it records none.")
   @Nullable Boolean gamma;
 
-  HogModel model() {
+  /** Stands for no file if the detector is built in. */
+  public Path file() {
+    return Path.of(detector);
+  }
+
+  /** Throws {@link IllegalArgumentException} for a geometry that cannot be. */
+  public HogModel model() {
     HogModel model =
         switch (detector) {
           case "people" -> builtIn(HogModel.people());
           case "daimler" -> builtIn(HogModel.daimler());
-          default -> read(Path.of(detector));
+          default -> read(file());
         };
     return gamma == null ? model : model.withGamma(gamma);
   }

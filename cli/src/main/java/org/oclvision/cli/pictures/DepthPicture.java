@@ -1,4 +1,4 @@
-package org.oclvision.cli.support;
+package org.oclvision.cli.pictures;
 
 import static org.bytedeco.opencv.global.opencv_core.CV_8UC1;
 import static org.bytedeco.opencv.global.opencv_core.addWeighted;
@@ -16,6 +16,7 @@ import org.bytedeco.opencv.opencv_core.Mat;
 import org.jspecify.annotations.Nullable;
 import org.oclvision.HostImage;
 import org.oclvision.PixelFormat;
+import org.oclvision.cli.support.SampleValues;
 import org.oclvision.opencv.Mats;
 
 /** Shows a depth image in colours, from red for near to blue for far. */

@@ -1,4 +1,4 @@
-package org.oclvision.cli.support;
+package org.oclvision.cli.infer;
 
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 

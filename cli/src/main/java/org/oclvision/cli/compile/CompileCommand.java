@@ -1,4 +1,4 @@
-package org.oclvision.cli;
+package org.oclvision.cli.compile;
 
 import java.nio.file.Path;
 import java.util.List;
@@ -16,10 +16,11 @@ import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
 
+/** Saves the programs that a rehearsal of a feature asks for. */
 @CommandLine.Command(
     name = "compile",
     description = "Builds a feature's kernels ahead of time, for --binary.")
-final class CompileCommand implements Command {
+public final class CompileCommand implements Command {
   @Parameters(
       paramLabel = "FEATURE",
       description = "hog, scoring (for --scoring-device), warp, depth, tensor, yuv, net or pose.")
@@ -54,9 +55,10 @@ final class CompileCommand implements Command {
     }
     List<Rehearsals.Step> steps = UsageException.checking(() -> rehearsals.of(feature));
     try (Accelerator accelerator =
-        feature.mustRun()
-            ? deviceOptions.openWithoutSavedTuning(terminal)
-            : deviceOptions.openWithoutCompiler(terminal)) {
+        deviceOptions.openWithoutBinaries(
+            terminal,
+            options ->
+                feature.mustRun() ? options.withoutSavedTuning() : options.withoutCompiler())) {
       steps.forEach(step -> rehearse(step, accelerator));
       ProgramSet programs = accelerator.usedPrograms();
       if (sourceFolder != null) {

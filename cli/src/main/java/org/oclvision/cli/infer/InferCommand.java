@@ -1,4 +1,4 @@
-package org.oclvision.cli;
+package org.oclvision.cli.infer;
 
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -13,8 +13,9 @@ import org.oclvision.cli.support.Command;
 import org.oclvision.cli.support.DeviceOptions;
 import org.oclvision.cli.support.Inputs;
 import org.oclvision.cli.support.Json;
+import org.oclvision.cli.support.NetFiles;
 import org.oclvision.cli.support.NetPrecision;
-import org.oclvision.cli.support.NpyFiles;
+import org.oclvision.cli.support.NetValues;
 import org.oclvision.cli.support.OutputFiles;
 import org.oclvision.cli.support.Table;
 import org.oclvision.cli.support.Terminal;
@@ -31,10 +32,11 @@ import picocli.CommandLine;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 
+/** Runs a network from files to files. */
 @CommandLine.Command(
     name = "infer",
     description = "Runs a Caffe or ONNX network, and saves blobs as .npy files.")
-final class InferCommand implements Command {
+public final class InferCommand implements Command {
   @Option(
       names = "--model",
       paramLabel = "FILE",
@@ -88,8 +90,13 @@ final class InferCommand implements Command {
       throw new UsageException(
           "--size, --mean, --scale and --channels apply to images, not to .npy files");
     }
-    claimOutputs();
-    NetworkModel model = readModel();
+    NetFiles modelFiles = new NetFiles(modelFile, prototxt);
+    OutputFiles names =
+        new OutputFiles(inputFiles)
+            .alsoReading(modelFiles.all())
+            .alsoReading(images.meanFile().stream().toList());
+    outputFiles.forEach(names::claim);
+    NetworkModel model = modelFiles.read();
     List<String> wanted = blobs.isEmpty() ? model.outputNames() : blobs;
     if (wanted.size() != outputFiles.size()) {
       throw new UsageException("give one -o for each of " + wanted + ", or choose with --blob");
@@ -98,12 +105,7 @@ final class InferCommand implements Command {
     try (Accelerator accelerator = deviceOptions.open(terminal);
         Network network = Network.create(accelerator, model, precision.value())) {
       Map<String, Blob> inputs = new LinkedHashMap<>();
-      arrays.forEach(
-          (name, array) -> {
-            Blob blob = Blob.allocate(accelerator, array.shape().toList());
-            blob.write(array.floats());
-            inputs.put(name, blob);
-          });
+      arrays.forEach((name, array) -> inputs.put(name, NetValues.upload(accelerator, array)));
       NetworkOutputs outputs = network.forward(inputs, wanted.toArray(String[]::new));
       for (int i = 0; i < wanted.size(); i++) {
         Blob blob = outputs.blob(wanted.get(i));
@@ -115,26 +117,6 @@ final class InferCommand implements Command {
         terminal.note(table(accelerator.time(() -> network.forwardInto(inputs, outputs.asMap()))));
       }
     }
-  }
-
-  private void claimOutputs() {
-    List<Path> read = new ArrayList<>(inputFiles);
-    read.add(modelFile);
-    if (prototxt != null) {
-      read.add(prototxt);
-    }
-    images.meanFile().ifPresent(read::add);
-    outputFiles.forEach(new OutputFiles(read)::claim);
-  }
-
-  private NetworkModel readModel() {
-    if (prototxt == null
-        && List.of("caffemodel", "prototxt").contains(Inputs.extension(modelFile))) {
-      throw new UsageException("a Caffe model takes --model FILE.caffemodel and --prototxt FILE");
-    }
-    return prototxt == null
-        ? NetworkModel.readOnnx(modelFile)
-        : NetworkModel.readCaffe(prototxt, modelFile);
   }
 
   private Map<String, Constant> readInputs(NetworkModel model) {

@@ -1,4 +1,4 @@
-package org.oclvision.cli.support;
+package org.oclvision.cli.pictures;
 
 import java.util.List;
 import java.util.Locale;

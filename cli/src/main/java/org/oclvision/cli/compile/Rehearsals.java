@@ -1,4 +1,4 @@
-package org.oclvision.cli;
+package org.oclvision.cli.compile;
 
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -17,8 +17,9 @@ import org.oclvision.SampleType;
 import org.oclvision.YuvColors;
 import org.oclvision.YuvImage;
 import org.oclvision.YuvLayout;
+import org.oclvision.cli.detect.DetectorOptions;
+import org.oclvision.cli.support.NetFiles;
 import org.oclvision.cli.support.NetPrecision;
-import org.oclvision.cli.support.PoseModelFiles;
 import org.oclvision.cli.support.RoomScene;
 import org.oclvision.cli.support.Size;
 import org.oclvision.cli.support.UsageException;
@@ -129,7 +130,7 @@ final class Rehearsals {
   @Nullable Size size;
 
   List<Path> inputFiles() {
-    return Stream.of(model, prototxt, Path.of(detector.detector)).filter(Objects::nonNull).toList();
+    return Stream.of(model, prototxt, detector.file()).filter(Objects::nonNull).toList();
   }
 
   List<Step> of(Feature feature) {
@@ -256,8 +257,7 @@ final class Rehearsals {
   }
 
   private Step net(Path file) {
-    NetworkModel read =
-        prototxt == null ? NetworkModel.readOnnx(file) : NetworkModel.readCaffe(prototxt, file);
+    NetworkModel read = new NetFiles(file, prototxt).read();
     if (shape != null && read.inputNames().size() != 1) {
       throw new UsageException("--shape is for a model with one input, not " + read.inputNames());
     }
@@ -280,7 +280,7 @@ final class Rehearsals {
   }
 
   private Step pose(Path file, Size frame) {
-    NetworkModel read = new PoseModelFiles(file, prototxt).read();
+    NetworkModel read = new NetFiles(file, prototxt).readForPose();
     HostImage image = HostImage.allocate(frame.width(), frame.height(), PixelFormat.BGR8);
     return device -> {
       try (PoseEstimator estimator = PoseEstimator.create(device, read, precision.value())) {

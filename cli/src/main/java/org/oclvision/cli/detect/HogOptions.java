@@ -1,4 +1,4 @@
-package org.oclvision.cli;
+package org.oclvision.cli.detect;
 
 import java.util.Objects;
 import java.util.Optional;
