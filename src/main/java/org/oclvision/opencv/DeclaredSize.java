@@ -79,11 +79,15 @@ record DeclaredSize(long width, long height, long pixelBytes) {
     };
   }
 
+  long pixels() {
+    return width * height;
+  }
+
   void requireWithinLimits(Path file) {
-    if (width > MAX_SIDE || height > MAX_SIDE || width * height > MAX_PIXELS) {
+    if (width > MAX_SIDE || height > MAX_SIDE || pixels() > MAX_PIXELS) {
       throw new BadFileException(file, ImageDecoding.TOO_LARGE);
     }
-    if ((double) (width * height) * (double) pixelBytes > Pixels.MAX_BYTES) {
+    if ((double) pixels() * (double) pixelBytes > Pixels.MAX_BYTES) {
       throw new BadFileException(
           file,
           "its %sx%s pixels are past the limit of %s bytes"

@@ -2,31 +2,23 @@ package org.oclvision.opencv;
 
 import static org.bytedeco.opencv.global.opencv_core.CV_8UC3;
 import static org.bytedeco.opencv.global.opencv_imgproc.COLOR_GRAY2BGR;
-import static org.bytedeco.opencv.global.opencv_imgproc.FILLED;
-import static org.bytedeco.opencv.global.opencv_imgproc.FONT_HERSHEY_SIMPLEX;
-import static org.bytedeco.opencv.global.opencv_imgproc.LINE_8;
 import static org.bytedeco.opencv.global.opencv_imgproc.LINE_AA;
 import static org.bytedeco.opencv.global.opencv_imgproc.cvtColor;
 import static org.bytedeco.opencv.global.opencv_imgproc.getTextSize;
 import static org.bytedeco.opencv.global.opencv_imgproc.putText;
-import static org.bytedeco.opencv.global.opencv_imgproc.rectangle;
 
-import java.lang.ref.Reference;
-import java.nio.ByteBuffer;
+import java.awt.Rectangle;
 import java.util.List;
-import org.bytedeco.javacpp.BytePointer;
+import java.util.function.BiConsumer;
 import org.bytedeco.javacpp.PointerScope;
 import org.bytedeco.opencv.global.opencv_imgproc;
 import org.bytedeco.opencv.opencv_core.Mat;
 import org.bytedeco.opencv.opencv_core.Point;
-import org.bytedeco.opencv.opencv_core.Rect;
 import org.bytedeco.opencv.opencv_core.Scalar;
 import org.bytedeco.opencv.opencv_core.Size;
 import org.oclvision.HostImage;
 import org.oclvision.PixelFormat;
 import org.oclvision.PixelImage;
-import org.oclvision.internal.HostPixels;
-import org.oclvision.internal.Internals;
 import org.oclvision.internal.Uninterrupted;
 
 /** Marks results on a picture. It needs no display and no fonts. */
@@ -34,6 +26,8 @@ public final class Drawing {
   static {
     Uninterrupted.load(opencv_imgproc.class);
   }
+
+  private static final int FONT = opencv_imgproc.FONT_HERSHEY_SIMPLEX;
 
   /** A rectangle in the image's pixels, and an ASCII label that may be empty. */
   public record Box(int x, int y, int width, int height, String label) {}
@@ -47,10 +41,7 @@ public final class Drawing {
     return result;
   }
 
-  /**
-   * Draws into an 8-bit BGR image of the same size, which may be the image itself. From BGR into a
-   * Mat or other memory off the heap, it needs no copy in between.
-   */
+  /** Draws into an 8-bit BGR image of the same size, which may be the image itself. */
   @SuppressWarnings("try") // A PointerScope works by being open.
   public static void withBoxes(PixelImage image, List<Box> boxes, PixelImage destination) {
     if (destination.width() != image.width()
@@ -59,51 +50,79 @@ public final class Drawing {
       throw new IllegalArgumentException(
           "a drawing on a %s needs BGR8 of that size, not a %s".formatted(image, destination));
     }
+    if (!(destination instanceof HostImage canvas)) {
+      withBoxes(image, boxes).copyTo(destination);
+      return;
+    }
     try (PointerScope scope = new PointerScope()) {
-      if (image.format().equals(PixelFormat.BGR8)
-          && Internals.pixels(destination) instanceof HostPixels host
-          && host.storage().isDirect()) {
-        image.copyTo(destination);
-        ByteBuffer pixels = host.lend();
-        try {
-          Mat canvas =
-              new Mat(host.height(), host.width(), CV_8UC3, new BytePointer(pixels), host.stride());
-          draw(canvas, boxes);
-        } finally {
-          Reference.reachabilityFence(pixels);
-        }
-        return;
+      copyAsBgr(image, canvas);
+    }
+    // Lines and text keep their apparent size in a large picture.
+    int weight = Math.max(1, Math.min(canvas.width(), canvas.height()) / 500);
+    for (Box box : boxes) {
+      try (PointerScope scope = new PointerScope()) {
+        outline(canvas, box, weight);
+        label(canvas, box, weight);
       }
-      Mat canvas = EightBits.of(Mats.copyOf(image));
-      if (canvas.channels() == 1) {
-        cvtColor(canvas, canvas, COLOR_GRAY2BGR);
-      }
-      draw(canvas, boxes);
-      Mats.borrow(canvas, PixelFormat.BGR8).copyTo(destination);
     }
   }
 
-  private static void draw(Mat canvas, List<Box> boxes) {
-    // Lines and text keep their apparent size in a large picture.
-    int weight = Math.max(1, Math.min(canvas.cols(), canvas.rows()) / 500);
-    boxes.forEach(box -> draw(canvas, box, weight));
+  private static void copyAsBgr(PixelImage image, HostImage canvas) {
+    if (image.format().equals(PixelFormat.BGR8)) {
+      image.copyTo(canvas);
+      return;
+    }
+    Mat converted = EightBits.of(Mats.copyOf(image));
+    if (converted.channels() == 1) {
+      cvtColor(converted, converted, COLOR_GRAY2BGR);
+    }
+    Mats.borrow(converted, PixelFormat.BGR8).copyTo(canvas);
   }
 
-  private static void draw(Mat canvas, Box box, int weight) {
-    Scalar green = new Scalar(60, 230, 60, 0);
-    Rect outline = new Rect(box.x(), box.y(), box.width(), box.height());
-    rectangle(canvas, outline, green, weight + 1, LINE_8, 0);
+  /** Each line is centred on the box's outermost pixels. */
+  private static void outline(HostImage canvas, Box box, int weight) {
+    if (box.width() < 1 || box.height() < 1) {
+      return;
+    }
+    for (Rectangle side :
+        List.of(
+            new Rectangle(box.x(), box.y(), box.width(), 1),
+            new Rectangle(box.x(), box.y() + box.height() - 1, box.width(), 1),
+            new Rectangle(box.x(), box.y(), 1, box.height()),
+            new Rectangle(box.x() + box.width() - 1, box.y(), 1, box.height()))) {
+      side.grow(weight / 2 + 1, weight / 2 + 1);
+      paint(canvas, side, (patch, corner) -> {});
+    }
+  }
+
+  private static void label(HostImage canvas, Box box, int weight) {
     if (box.label().isEmpty()) {
       return;
     }
     double scale = 0.45 * weight;
-    int margin = 3 * weight;
-    Size text = getTextSize(box.label(), FONT_HERSHEY_SIMPLEX, scale, weight, new int[1]);
-    Rect tab = new Rect(box.x(), box.y(), text.width() + 2 * margin, text.height() + 2 * margin);
-    rectangle(canvas, tab, green, FILLED, LINE_8, 0);
-    Point baseline = new Point(box.x() + margin, box.y() + margin + text.height());
-    Scalar black = Scalar.all(0);
-    putText(
-        canvas, box.label(), baseline, FONT_HERSHEY_SIMPLEX, scale, black, weight, LINE_AA, false);
+    int margin = 4 * weight;
+    Size text = getTextSize(box.label(), FONT, scale, weight, new int[1]);
+    paint(
+        canvas,
+        new Rectangle(box.x(), box.y(), text.width() + 2 * margin, text.height() + 2 * margin),
+        (patch, corner) -> {
+          Point start = new Point(corner.x() + margin, corner.y() + margin + text.height());
+          putText(patch, box.label(), start, FONT, scale, Scalar.all(0), weight, LINE_AA, false);
+        });
+  }
+
+  /**
+   * Covers what is visible of an area with a green patch, because OpenCV cannot reach a canvas on
+   * the heap. {@code detail} gets the patch, and where the area's corner is on it.
+   */
+  private static void paint(HostImage canvas, Rectangle area, BiConsumer<Mat, Point> detail) {
+    Rectangle visible = area.intersection(new Rectangle(canvas.width(), canvas.height()));
+    if (visible.isEmpty()) {
+      return;
+    }
+    Mat patch = new Mat(visible.height, visible.width, CV_8UC3, new Scalar(60, 230, 60, 0));
+    detail.accept(patch, new Point(area.x - visible.x, area.y - visible.y));
+    Mats.borrow(patch, PixelFormat.BGR8)
+        .copyTo(canvas.region(visible.x, visible.y, visible.width, visible.height));
   }
 }

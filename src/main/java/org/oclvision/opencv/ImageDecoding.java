@@ -10,14 +10,17 @@ import static org.bytedeco.opencv.global.opencv_imgcodecs.imdecodeWithMetadata;
 import java.nio.ByteBuffer;
 import java.nio.file.Path;
 import java.util.Arrays;
+import java.util.Optional;
 import java.util.regex.Pattern;
 import org.bytedeco.javacpp.IntPointer;
+import org.bytedeco.javacpp.PointerScope;
 import org.bytedeco.opencv.opencv_core.Mat;
 import org.bytedeco.opencv.opencv_core.MatVector;
 import org.oclvision.BadFileException;
+import org.oclvision.HostImage;
 
 /**
- * Turns a file's bytes into an upright matrix, which the caller's PointerScope owns.
+ * Turns a file's bytes into an upright image on the heap.
  *
  * <p>OpenCV's codecs print their complaints, return no reason, and fill in what a damaged file
  * lacks. So the common formats are checked first, and cleared of what only causes warnings.
@@ -52,11 +55,34 @@ final class ImageDecoding {
 
   private ImageDecoding() {}
 
-  static Mat decode(Path file, Signature format, ByteBuffer contents) {
+  /**
+   * @param eightBits whether to bring the image to 8-bit grey or BGR
+   * @param maxPixels a limit below OpenCV's own, if the caller has one
+   */
+  @SuppressWarnings("try") // A PointerScope works by being open.
+  static HostImage decode(Path file, ByteBuffer contents, boolean eightBits, long maxPixels) {
+    requireWithin(file, declaredPixels(file, contents), maxPixels);
+    Signature format = identify(file, contents);
     byte[] bytes = arrayOf(contents);
-    if (format == Signature.JPEG && JpegCheck.hasHarmlessFlaws(file, bytes)) {
-      return upright(JpegCheck.decodeQuietly(file, bytes), JpegCheck.exif(bytes));
+    Optional<HostImage> jpeg =
+        format == Signature.JPEG ? JpegDecoding.decode(file, bytes) : Optional.empty();
+    if (jpeg.isPresent()) {
+      int orientation = TiffTags.orientation(JpegSegments.exif(bytes));
+      if (orientation == 1) {
+        return jpeg.get();
+      }
+      try (PointerScope scope = Codecs.scope()) {
+        return toHeap(file, upright(Mats.copyOf(jpeg.get()), orientation));
+      }
     }
+    try (PointerScope scope = Codecs.scope()) {
+      Mat image = decodeWithOpenCv(file, format, bytes);
+      requireWithin(file, image.total(), maxPixels);
+      return toHeap(file, eightBits ? EightBits.of(image) : image);
+    }
+  }
+
+  private static Mat decodeWithOpenCv(Path file, Signature format, byte[] bytes) {
     byte[] checked =
         switch (format) {
           case PNG -> PngChunks.essential(file, bytes);
@@ -77,25 +103,37 @@ final class ImageDecoding {
           file, "the " + format + " data is cut off, damaged or of an unsupported kind");
     }
     // The TIFF codec turns its images itself.
-    return format == Signature.TIFF ? image : upright(image, exif(kinds, metadata));
+    return format == Signature.TIFF
+        ? image
+        : upright(image, TiffTags.orientation(exif(kinds, metadata)));
   }
 
-  /** Where a header is too odd to give a size, OpenCV checks that itself. */
-  static Signature checkHeader(Path file, ByteBuffer contents) {
-    Signature format = identify(file, contents);
-    declaredSize(file, format, contents).requireWithinLimits(file);
-    return format;
-  }
-
-  /** Zero where the header does not tell. */
+  /** Zero where a header is too odd to tell, in which case OpenCV checks its limits itself. */
   static long declaredPixels(Path file, ByteBuffer contents) {
-    DeclaredSize size = declaredSize(file, checkHeader(file, contents), contents);
-    return size.width() * size.height();
+    DeclaredSize size = declaredSize(file, identify(file, contents), contents);
+    size.requireWithinLimits(file);
+    return size.pixels();
+  }
+
+  private static void requireWithin(Path file, long pixels, long maxPixels) {
+    if (pixels > maxPixels) {
+      throw new BadFileException(
+          file, "the image has " + pixels + " pixels, past the limit of " + maxPixels);
+    }
+  }
+
+  /** On the heap, the collector sees how large the images of a long loop are. */
+  private static HostImage toHeap(Path file, Mat image) {
+    try {
+      return Mats.borrow(image, Mats.formatOf(image)).copy();
+    } catch (IllegalArgumentException e) {
+      throw new BadFileException(file, String.valueOf(e.getMessage()), e);
+    }
   }
 
   private static DeclaredSize declaredSize(Path file, Signature format, ByteBuffer contents) {
     return switch (format) {
-      case JPEG -> JpegCheck.declaredSize(file, contents);
+      case JPEG -> JpegSegments.declaredSize(file, contents);
       case PNG -> PngChunks.declaredSize(contents);
       case TIFF -> TiffTags.declaredSize(contents);
       case GIF -> DeclaredSize.ofGif(contents);
@@ -117,7 +155,7 @@ final class ImageDecoding {
     return bytes;
   }
 
-  private static Signature identify(Path file, ByteBuffer contents) {
+  static Signature identify(Path file, ByteBuffer contents) {
     if (contents.limit() == 0) {
       throw new BadFileException(file, "the file is empty");
     }
@@ -146,8 +184,7 @@ final class ImageDecoding {
     return new byte[0];
   }
 
-  private static Mat upright(Mat stored, byte[] exif) {
-    int orientation = TiffTags.orientation(exif);
+  private static Mat upright(Mat stored, int orientation) {
     Mat image = stored;
     // Orientations 5 to 8 are 1 to 4 with rows and columns exchanged.
     if (orientation > 4) {

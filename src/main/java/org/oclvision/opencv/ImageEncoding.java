@@ -13,9 +13,11 @@ import java.util.Locale;
 import java.util.Set;
 import org.bytedeco.javacpp.BytePointer;
 import org.bytedeco.javacpp.IntPointer;
+import org.bytedeco.javacpp.PointerScope;
 import org.bytedeco.opencv.opencv_core.Mat;
 import org.oclvision.BadFileException;
 import org.oclvision.PixelFormat;
+import org.oclvision.PixelImage;
 import org.oclvision.SampleType;
 
 /** A format that we write, and what it holds. OpenCV would convert everything else in silence. */
@@ -81,11 +83,17 @@ record ImageEncoding(
     return "." + extensions.get(0);
   }
 
-  /** The caller's PointerScope owns what this allocates. */
-  byte[] encode(Path file, Mat image) {
-    if (Math.max(image.cols(), image.rows()) > maxSide) {
+  @SuppressWarnings("try") // A PointerScope works by being open.
+  byte[] encode(Path file, PixelImage image) {
+    if (Math.max(image.width(), image.height()) > maxSide) {
       throw new BadFileException(file, ending() + " holds at most " + maxSide + " pixels a side");
     }
+    try (PointerScope scope = Codecs.scope()) {
+      return Mats.reading(image, matrix -> encode(file, matrix));
+    }
+  }
+
+  private byte[] encode(Path file, Mat image) {
     Mat storable = image;
     if (image.channels() == 2) {
       // No codec takes grey and alpha.

@@ -5,10 +5,13 @@ import static org.bytedeco.opencv.global.opencv_core.CV_32F;
 import static org.bytedeco.opencv.global.opencv_core.CV_8U;
 import static org.bytedeco.opencv.global.opencv_core.CV_MAKETYPE;
 
+import java.lang.ref.Reference;
 import java.nio.ByteBuffer;
 import java.util.Map;
 import java.util.function.BooleanSupplier;
+import java.util.function.Function;
 import java.util.function.IntSupplier;
+import org.bytedeco.javacpp.BytePointer;
 import org.bytedeco.javacpp.IntPointer;
 import org.bytedeco.javacpp.Pointer;
 import org.bytedeco.opencv.global.opencv_core;
@@ -19,6 +22,8 @@ import org.oclvision.PixelFormat;
 import org.oclvision.PixelImage;
 import org.oclvision.SampleType;
 import org.oclvision.internal.ForeignMemory;
+import org.oclvision.internal.HostPixels;
+import org.oclvision.internal.Internals;
 import org.oclvision.internal.Pixels;
 import org.oclvision.internal.Uninterrupted;
 
@@ -47,7 +52,7 @@ public final class Mats {
    */
   public static HostImage view(Mat mat) {
     requireImage(mat);
-    return viewAs(mat, PixelFormat.of(mat.channels(), sampleType(mat.depth())));
+    return viewAs(mat, formatOf(mat));
   }
 
   /** Like {@link #view(Mat)}, for channels in another order than OpenCV's. */
@@ -70,7 +75,7 @@ public final class Mats {
       stored.close();
       throw e;
     }
-    if (image.format().equals(PixelFormat.of(order.count(), image.format().sampleType()))) {
+    if (isInOpenCvsOrder(image.format())) {
       return stored;
     }
     Mat reordered = allocate(image, order.alpha() < 0 ? 3 : 4);
@@ -82,8 +87,36 @@ public final class Mats {
     return reordered;
   }
 
+  /** Applies a function that only reads a matrix, without a copy of bytes that OpenCV can reach. */
+  static <R> R reading(PixelImage image, Function<Mat, R> function) {
+    if (!isInOpenCvsOrder(image.format())
+        || !(Internals.pixels(image) instanceof HostPixels host)
+        || !host.storage().isDirect()
+        || image.format().sampleType() != SampleType.UINT8) {
+      try (Mat copy = copyOf(image)) {
+        return function.apply(copy);
+      }
+    }
+    ByteBuffer pixels = host.lend();
+    int type = typeOf(image.format().sampleType(), image.format().channels());
+    try (Mat view =
+        new Mat(host.height(), host.width(), type, new BytePointer(pixels), host.stride())) {
+      return function.apply(view);
+    } finally {
+      Reference.reachabilityFence(pixels);
+    }
+  }
+
+  private static boolean isInOpenCvsOrder(PixelFormat format) {
+    return format.equals(PixelFormat.of(format.channels(), format.sampleType()));
+  }
+
   private static Mat allocate(PixelImage like, int channels) {
     return new Mat(like.height(), like.width(), typeOf(like.format().sampleType(), channels));
+  }
+
+  static PixelFormat formatOf(Mat mat) {
+    return PixelFormat.of(mat.channels(), sampleType(mat.depth()));
   }
 
   static int typeOf(SampleType sampleType, int channels) {

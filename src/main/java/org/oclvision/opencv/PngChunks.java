@@ -2,7 +2,6 @@ package org.oclvision.opencv;
 
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 
-import java.io.ByteArrayOutputStream;
 import java.nio.ByteBuffer;
 import java.nio.file.Path;
 import java.util.Set;
@@ -39,10 +38,10 @@ final class PngChunks {
         png.get(start + 8) == Short.SIZE ? 2L * channels : channels);
   }
 
+  /** Zeros follow the last chunk, where libpng does not look. */
   static byte[] essential(Path file, byte[] png) {
     ByteBuffer bytes = ByteBuffer.wrap(png);
-    ByteArrayOutputStream kept = new ByteArrayOutputStream(png.length);
-    kept.write(png, 0, SIGNATURE_BYTES);
+    ByteBuffer kept = ByteBuffer.allocate(png.length).put(png, 0, SIGNATURE_BYTES);
     for (int at = SIGNATURE_BYTES; png.length - at >= FRAME_BYTES; ) {
       int length = bytes.getInt(at);
       if (length < 0 || length > png.length - at - FRAME_BYTES) {
@@ -55,10 +54,10 @@ final class PngChunks {
         if ((int) checksum.getValue() != bytes.getInt(at + 8 + length)) {
           throw new BadFileException(file, "the file is damaged (a wrong " + name + " checksum)");
         }
-        kept.write(png, at, length + FRAME_BYTES);
+        kept.put(png, at, length + FRAME_BYTES);
       }
       if (name.equals("IEND")) {
-        return kept.toByteArray();
+        return kept.array();
       }
       at += length + FRAME_BYTES;
     }

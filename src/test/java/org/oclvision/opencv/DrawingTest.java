@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThatIllegalArgumentException
 
 import java.nio.ByteBuffer;
 import java.util.List;
+import java.util.stream.IntStream;
 import org.oclvision.HostImage;
 import org.oclvision.PixelFormat;
 import org.oclvision.testing.TestImages;
@@ -45,6 +46,22 @@ public class DrawingTest {
           .isThrownBy(() -> Drawing.withBoxes(image, boxes, whole))
           .withMessageContaining("110x90");
     }
+  }
+
+  @Test
+  void aLabelThatIsCutOffKeepsItsPlace() {
+    HostImage image = TestImages.noise(100, 80, PixelFormat.BGR8, 1);
+    HostImage whole = Drawing.withBoxes(image, List.of(new Drawing.Box(10, 20, 60, 50, "   8 ")));
+    HostImage part =
+        Drawing.withBoxes(
+            image.region(15, 21, 40, 30),
+            List.of(new Drawing.Box(-5, -1, 60, 50, "   8 "), new Drawing.Box(900, 0, 9, 9, "a")));
+    assertThat(part.toByteArray()).isEqualTo(whole.region(15, 21, 40, 30).toByteArray());
+    byte[] tab = part.region(0, 2, 30, 12).toByteArray();
+    assertThat(IntStream.range(0, tab.length / 3).map(i -> tab[3 * i + 1] & 0xff))
+        .as("the green of the tab, and of its text")
+        .contains(230)
+        .anyMatch(green -> green < 60);
   }
 
   @Test

@@ -70,7 +70,7 @@ public class ImageBytesTest {
     }
   }
 
-  private static byte[] encode(HostImage image, String ending, int... settings) {
+  static byte[] encode(HostImage image, String ending, int... settings) {
     BytePointer file = new BytePointer();
     if (settings.length == 0) {
       imencode(ending, Mats.copyOf(image), file);

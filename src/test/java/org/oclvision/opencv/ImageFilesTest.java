@@ -3,6 +3,12 @@ package org.oclvision.opencv;
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import static org.bytedeco.opencv.global.opencv_imgcodecs.IMREAD_UNCHANGED;
+import static org.bytedeco.opencv.global.opencv_imgcodecs.IMWRITE_JPEG_PROGRESSIVE;
+import static org.bytedeco.opencv.global.opencv_imgcodecs.IMWRITE_JPEG_RST_INTERVAL;
+import static org.bytedeco.opencv.global.opencv_imgcodecs.IMWRITE_JPEG_SAMPLING_FACTOR;
+import static org.bytedeco.opencv.global.opencv_imgcodecs.IMWRITE_JPEG_SAMPLING_FACTOR_422;
+import static org.bytedeco.opencv.global.opencv_imgcodecs.IMWRITE_JPEG_SAMPLING_FACTOR_444;
 import static org.bytedeco.opencv.global.opencv_imgcodecs.imread;
 import static org.oclvision.SampleType.FLOAT32;
 import static org.oclvision.SampleType.UINT16;
@@ -11,14 +17,20 @@ import static org.oclvision.SampleType.UINT8;
 import java.awt.color.ColorSpace;
 import java.awt.color.ICC_Profile;
 import java.awt.image.BufferedImage;
+import java.awt.image.Raster;
+import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Arrays;
+import java.util.List;
 import java.util.stream.IntStream;
 import java.util.zip.CRC32;
+import javax.imageio.IIOImage;
 import javax.imageio.ImageIO;
+import javax.imageio.ImageWriter;
+import javax.imageio.stream.MemoryCacheImageOutputStream;
 import org.oclvision.BadFileException;
 import org.oclvision.HostImage;
 import org.oclvision.PixelFormat;
@@ -128,6 +140,43 @@ public class ImageFilesTest {
   }
 
   @Test
+  void jpegsOfEveryKindHaveOpenCvsPixels() throws IOException {
+    byte[] plain = jpeg(COLOUR, IMWRITE_JPEG_SAMPLING_FACTOR, IMWRITE_JPEG_SAMPLING_FACTOR_444);
+    // Without JFIF's segment, and with components that are numbered from 0.
+    String renumbered =
+        new String(plain, ISO_8859_1)
+            .replaceFirst("(?s)\377\340.{16}", "")
+            .replace("\3\1\21\0\2\21\1\3\21\1", "\3\0\21\0\1\21\1\2\21\1")
+            .replace("\3\1\0\2\21\3\21\0", "\3\0\0\1\21\2\21\0");
+    assertThat(renumbered).doesNotContain("JFIF").contains("\3\0\21\0\1\21\1\2\21\1");
+    byte[] adobeSaysRgb = ascii("\377\356\0\16Adobe\0\144\0\0\0\0\0");
+    BufferedImage inks = new BufferedImage(67, 45, BufferedImage.TYPE_4BYTE_ABGR);
+    TestImages.noise(67, 45, HostImage.of(inks).format(), 1).copyTo(HostImage.of(inks));
+    for (byte[] file :
+        List.of(
+            plain,
+            ascii(renumbered),
+            insert(plain, 20, adobeSaysRgb),
+            insert(ascii(renumbered), 2, adobeSaysRgb),
+            jpegOf(inks.getRaster()),
+            jpeg(COLOUR, IMWRITE_JPEG_SAMPLING_FACTOR, IMWRITE_JPEG_SAMPLING_FACTOR_422),
+            jpeg(COLOUR, IMWRITE_JPEG_PROGRESSIVE, 1),
+            jpeg(COLOUR, IMWRITE_JPEG_RST_INTERVAL, 2),
+            jpeg(TestImages.noise(67, 45, PixelFormat.GRAY8, 1), IMWRITE_JPEG_PROGRESSIVE, 0))) {
+      Path saved = save("kind.jpg", file);
+      assertSame(ImageFiles.read(saved), Mats.view(imread(saved.toString(), IMREAD_UNCHANGED)));
+      assertRefused(save("cut.jpg", Arrays.copyOf(file, file.length - 300)), "cut off");
+    }
+  }
+
+  @Test
+  void writesAPartOfAMatrix() {
+    HostImage part = Mats.view(Mats.copyOf(COLOUR)).region(3, 5, 31, 20);
+    ImageFiles.write(folder.resolve("part.png"), part);
+    assertSame(ImageFiles.read(folder.resolve("part.png")), part);
+  }
+
+  @Test
   void neverReturnsPartOfAFileThatIsCutOff() throws IOException {
     for (String extension : new String[] {"jpg", "png", "tif", "webp"}) {
       byte[] whole = encoded(extension);
@@ -135,6 +184,15 @@ public class ImageFilesTest {
         assertRefused(save("cut." + extension, Arrays.copyOf(whole, length)), "cut off");
       }
     }
+  }
+
+  @Test
+  void aJpegThatOnlyClaimsToBeLargeGetsNoMemory() throws IOException {
+    byte[] jpeg = jpeg(TestImages.noise(200, 200, PixelFormat.BGR8, 1));
+    int frameHeader = new String(jpeg, ISO_8859_1).indexOf("\377\300");
+    ByteBuffer.wrap(jpeg).position(frameHeader + 5).putChar((char) 6000).putChar((char) 6000);
+    assertThat(new ChildJvm(Reader.class).option("-Xmx48m").run(save("a.jpg", jpeg).toString()))
+        .isEqualTo("refused\n");
   }
 
   @Test
@@ -260,6 +318,21 @@ public class ImageFilesTest {
   private byte[] encoded(String extension) throws IOException {
     ImageFiles.write(folder.resolve("whole." + extension), COLOUR);
     return Files.readAllBytes(folder.resolve("whole." + extension));
+  }
+
+  private static byte[] jpeg(HostImage image, int... settings) {
+    return ImageBytesTest.encode(image, ".jpg", settings);
+  }
+
+  /** Four bands become CMYK. */
+  private static byte[] jpegOf(Raster bands) throws IOException {
+    ByteArrayOutputStream file = new ByteArrayOutputStream();
+    ImageWriter writer = ImageIO.getImageWritersByFormatName("jpeg").next();
+    try (var out = new MemoryCacheImageOutputStream(file)) {
+      writer.setOutput(out);
+      writer.write(new IIOImage(bands, null, null));
+    }
+    return file.toByteArray();
   }
 
   private byte[] damaged(String extension) throws IOException {

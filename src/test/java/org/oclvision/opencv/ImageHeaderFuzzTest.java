@@ -26,12 +26,11 @@ public class ImageHeaderFuzzTest {
   public static void fuzzerTestOneInput(byte[] data) {
     Fuzzer.readsOrRefuses(
         () -> {
-          switch (ImageDecoding.checkHeader(FILE, ByteBuffer.wrap(data))) {
+          ImageDecoding.declaredPixels(FILE, ByteBuffer.wrap(data));
+          switch (ImageDecoding.identify(FILE, ByteBuffer.wrap(data))) {
             case JPEG -> {
-              TiffTags.orientation(JpegCheck.exif(data));
-              if (JpegCheck.hasHarmlessFlaws(FILE, data)) {
-                JpegCheck.decodeQuietly(FILE, data).close();
-              }
+              TiffTags.orientation(JpegSegments.exif(data));
+              JpegDecoding.decode(FILE, data);
             }
             case PNG -> PngChunks.essential(FILE, data);
             case TIFF -> TiffTags.forReading(FILE, data);

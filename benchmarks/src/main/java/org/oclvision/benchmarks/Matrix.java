@@ -52,6 +52,7 @@ final class Matrix {
     DepthCells.addTo(this);
     TensorCells.addTo(this);
     RuntimeCells.addTo(this);
+    PictureCells.addTo(this);
     YuvCells.addTo(this);
     NetCells.addTo(this);
     PoseCells.addTo(this);
