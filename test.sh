@@ -21,7 +21,7 @@ case $* in
 esac
 
 check_scripts() {
-  shellcheck --external-sources oclvision ./*.sh .ci/run build/*.sh build/setup/*.sh {cli,platform,examples}/*.sh \
+  shellcheck --external-sources oclvision ./*.sh .ci/run build/{mvn,*.sh} build/setup/*.sh {cli,platform,examples}/*.sh \
     cli/src/main/archive/bin/oclvision benchmarks/run
 }
 
