@@ -30,10 +30,14 @@ kernel void deconvolve(global element* arena, Geometry g, Slot input, global con
                        global const float8* slopes, Slot output, int groups) {
   const Task task = take_task(g.batch, g.y.output, g.x.output, output);
   const int group_inputs = input.channels / groups;
+  const bool is_depthwise = groups == input.channels && groups == output.channels;
   const int pixel = pixel_at(task.item, task.row, task.column, g.y.output, g.x.output);
   FOR_CHANNELS(channel, task) {
-    const int8 starts = min(channel + LANE_NUMBERS, (int8)(output.channels - 1)) /
-                        (output.channels / groups) * group_inputs;
+    int8 starts = 0;
+    if (groups > 1 && !is_depthwise) {
+      starts = min(channel + LANE_NUMBERS, (int8)(output.channels - 1)) /
+               (output.channels / groups) * group_inputs;
+    }
     float8 sum = bias[channel / 8];
     for (int row = 0; row < g.y.taps; row++) {
       const int y = source_of(g.y, task.row, row);
@@ -47,7 +51,8 @@ kernel void deconvolve(global element* arena, Geometry g, Slot input, global con
         global const float8* filter =
             weights + ((channel / 8 * g.y.taps + row) * g.x.taps + column) * group_inputs;
         for (int c = 0; c < group_inputs; c++) {
-          sum += filter[c] * load_for_groups(source + c, starts);
+          sum += filter[c] *
+                 (is_depthwise ? load8(source + channel) : load_for_groups(source + c, starts));
         }
       }
     }

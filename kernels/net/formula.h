@@ -1,6 +1,10 @@
 // Arithmetic on one or two elements, after common/lanes.h. The host defines the FORMULA_ numbers.
 #pragma once
 
+INLINE bool are_all(floats values, float value) {
+  return all(values == value ? (ints)-1 : (ints)0);
+}
+
 INLINE floats simple_formula(int formula, floats a, floats b) {
   switch (formula) {
     case FORMULA_ADD:
@@ -25,7 +29,7 @@ INLINE floats simple_formula(int formula, floats a, floats b) {
 INLINE floats any_formula(int formula, floats a, floats b) {
   switch (formula) {
     case FORMULA_POWER:
-      return b == 2.0f ? a * a : pow(a, b);
+      return are_all(b, 2.0f) ? a * a : pow(a, b);
     case FORMULA_ABS:
       return fabs(a);
     case FORMULA_SQRT:

@@ -5,13 +5,13 @@
 kernel void multiply_matrices(Space space, global const float* first, View a,
                               global const float* second, View b, global float* results,
                               View output, int length, int a_step, int b_step) {
-  if (get_global_id(0) < space.count) {
-    const int3 at = locate(space, get_global_id(0), a, b, output);
-    float sum = 0.0f;
+  const Places at = locate(space, get_global_id(0), a, b, output);
+  if (at.count > 0) {
+    floats sums = 0.0f;
     for (int i = 0; i < length; i++) {
-      sum += load_stored(first, a.is_half, at.x + i * a_step) *
-             load_stored(second, b.is_half, at.y + i * b_step);
+      sums += gather(first, a.is_half, at.a + i * a_step) *
+              gather(second, b.is_half, at.b + i * b_step);
     }
-    results[at.z] = sum;
+    scatter(sums, at.count, results, at.c);
   }
 }

@@ -62,6 +62,26 @@ public class ConvolutionTest {
     assertThat(distances[Precision.FLOAT32.ordinal()]).isLessThan(FLOAT_ACCURACY);
   }
 
+  /** The last layer's weights fill the staging buffer more than once. */
+  @Test
+  public void smallConstantsShareABuffer() {
+    NetText chain = new NetText();
+    String blob = chain.input("image", List.of(1, 64, 2, 3));
+    for (int layer = 0; layer < 10; layer++) {
+      blob = chain.convolve("layer" + layer, blob, layer < 9 ? 64 : 4400, 1);
+    }
+    try (Accelerator own = Accelerator.open()) {
+      ModelFile model = ModelFile.seeded(chain);
+      model.assertAgrees(own, Tensor.noise(1, 64, 2, 3), List.of(blob));
+      try (Network network = Network.create(own, model.read(), Precision.FLOAT32);
+          Blob input = Tensor.noise(1, 64, 2, 3).upload(own)) {
+        long before = own.usage().allocations();
+        network.forward(input).close();
+        assertThat(own.usage().allocations() - before).isLessThan(10);
+      }
+    }
+  }
+
   /** Every tile of every GPU schedule that runs here. A number past a list's end wraps around. */
   @DataProvider
   public Object[] tiles() {

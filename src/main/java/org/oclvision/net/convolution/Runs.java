@@ -50,13 +50,17 @@ final class Runs {
   }
 
   private void planDirect() {
-    var packed = new PackedConstants(members, new WeightOrder.ByTap(), vectors * VECTOR);
+    // Half the width is nearly as fast, so it wins where it leaves far fewer lanes empty.
+    int needed = ceilDiv(members.get(0).outputs(), VECTOR);
+    int width =
+        vectors == 4 && 2 * ceilDiv(needed, 2) < 0.85 * 4 * ceilDiv(needed, 4) ? 2 : vectors;
+    var packed = new PackedConstants(members, new WeightOrder.ByTap(), width * VECTOR);
     int runs = ceilDiv(geometry.outputPixels(), RUN);
     int pieces = ceilDiv(ITEMS_PER_CORE * cores(), packed.blocks() * members.size());
     int itemRuns =
         Math.min(launches.tuning().value("convolution.ITEM_RUNS"), ceilDiv(runs, pieces));
     launches.add(
-        program("runs.cl"),
+        program("runs.cl", width),
         "convolve_runs",
         Grid.ofGroups(ceilDiv(runs, itemRuns) * packed.blocks(), members.size(), 1, 1),
         Buffer.ARENA,
@@ -82,7 +86,7 @@ final class Runs {
     int pointFloats = batch * (packed.depth() + vectors * VECTOR) + VECTOR;
     long bytes = (long) items * members.size() * Winograd.POINTS * pointFloats * Float.BYTES;
     launches.add(
-        program("winograd.cl")
+        program("winograd.cl", vectors)
             .defineFloats("NEAR", Winograd.NEAR)
             .defineFloats("FAR", Winograd.FAR),
         "convolve_by_winograd",
@@ -104,8 +108,8 @@ final class Runs {
     return launches.device().computeUnits();
   }
 
-  private ProgramSpec program(String file) {
-    return launches.program("convolution/" + file).define("RUN", RUN).define("VECTORS", vectors);
+  private ProgramSpec program(String file, int width) {
+    return launches.program("convolution/" + file).define("RUN", RUN).define("VECTORS", width);
   }
 
   private Buffer table() {

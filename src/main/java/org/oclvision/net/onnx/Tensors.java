@@ -118,7 +118,6 @@ final class Tensors {
 
   /** A model must not make us read other files of the user's. Links are the user's own doing. */
   private Path beside(String location) {
-
     require(!location.isEmpty(), "it does not name its file of weights");
     Path relative;
     try {

@@ -52,7 +52,7 @@ record AxisLayers(Storage storage, Launches launches) {
     launches.add(
         Launches.numbering(program, "reduce", Reduce.Kind.values()),
         kernel,
-        Grids.ofItems(launches, space.count() * team),
+        team == 1 ? Grids.ofSpace(launches, space) : Grids.ofItems(launches, space.count() * team),
         space.toWords(),
         new int[] {length, input.strides().step(axis), output.strides().step(axis), team},
         input.buffer(),
@@ -74,7 +74,7 @@ record AxisLayers(Storage storage, Launches launches) {
     launches.add(
         new ProgramSpec("net/matrices.cl"),
         "multiply_matrices",
-        Grids.ofItems(launches, space.count()),
+        Grids.ofSpace(launches, space),
         space.toWords(),
         rows.buffer(),
         space.wordsOf(rows),
@@ -110,7 +110,7 @@ record AxisLayers(Storage storage, Launches launches) {
     launches.add(
         new ProgramSpec("net/resample_axis.cl"),
         "resample_axis",
-        Grids.ofItems(launches, space.count()),
+        Grids.ofSpace(launches, space),
         space.toWords(),
         starts.buffer(),
         space.wordsOf(starts),

@@ -1,7 +1,10 @@
 package org.oclvision.net.plan;
 
+import static org.oclvision.internal.Integers.ceilDiv;
+
 import java.nio.IntBuffer;
 import java.util.List;
+import org.oclvision.Schedule;
 import org.oclvision.net.graph.Activation;
 import org.oclvision.net.graph.Formula;
 import org.oclvision.net.graph.Shape;
@@ -14,6 +17,9 @@ import org.oclvision.net.launch.Slot;
 /** The launches that move elements between views, with or without arithmetic on the way. */
 record Copies(Launches launches) {
   private static final int WORDS_PER_CHANNEL = 5;
+
+  /** The pixels that one work-item packs or unpacks. */
+  private static final int CPU_RUN = 32;
 
   void copy(View source, View destination) {
     combine(Formula.COPY, source, source, Activation.NONE, destination);
@@ -29,7 +35,7 @@ record Copies(Launches launches) {
         Launches.numbering(launches.program("strided.cl"), "formula", Formula.values())
             .define("HALF", false),
         "combine",
-        Grids.ofItems(launches, space.count()),
+        Grids.ofSpace(launches, space),
         space.toWords(),
         a.buffer(),
         space.wordsOf(a),
@@ -64,11 +70,13 @@ record Copies(Launches launches) {
     }
     Buffer source = pieces.get(0).buffer();
     int vectors = Slot.padded(image.size(1)) / Slot.VECTOR;
-    Grid pixels = Grids.ofItems(launches, image.count() / image.size(1));
+    int run = launches.tuning().schedule() == Schedule.CPU ? CPU_RUN : 1;
+    Grid runs =
+        Grids.ofItems(launches, image.size(0) * image.size(2) * ceilDiv(image.size(3), run));
     launches.add(
-        launches.program("layout.cl"),
+        launches.program("layout.cl").define("RUN", run),
         kernel,
-        Grid.ofGroups(pixels.groupsX() * vectors, 1, 1, pixels.itemsX()),
+        Grid.ofGroups(runs.groupsX() * vectors, 1, 1, runs.itemsX()),
         source,
         new Buffer.Relative(source, new int[] {0}),
         launches.table(channels.array()),

@@ -1,5 +1,7 @@
 package org.oclvision.net.plan;
 
+import static org.oclvision.internal.Integers.ceilDiv;
+
 import org.oclvision.Schedule;
 import org.oclvision.net.launch.Grid;
 import org.oclvision.net.launch.Launches;
@@ -16,6 +18,12 @@ final class Grids {
 
   static Grid ofItems(Launches launches, int items) {
     return Grid.covering(items, groupSize(launches));
+  }
+
+  /** As kernels/net/view.h shares out the work. */
+  static Grid ofSpace(Launches launches, Space space) {
+    int lanes = launches.tuning().schedule() == Schedule.CPU ? Slot.VECTOR : 1;
+    return ofItems(launches, ceilDiv(space.count(), lanes));
   }
 
   /** As kernels/net/task.h shares out the work. */
