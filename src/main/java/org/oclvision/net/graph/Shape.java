@@ -115,6 +115,7 @@ public final class Shape {
     return replace(rank(), rank(), ones(rank - rank()));
   }
 
+  /** A copy. */
   public long[] toLongs() {
     long[] longs = new long[rank()];
     Arrays.setAll(longs, this::size);
