@@ -42,6 +42,12 @@ INLINE Coordinate along(Linear line, int column, int row) {
   return coordinate;
 }
 
+// Of a resize: its rows as if they were columns, so that `along` gives one in each lane.
+INLINE Linear downwards(Mapping mapping) {
+  const Linear line = {mapping.y.per_row, {0, 0, 0}, mapping.y.start};
+  return line;
+}
+
 INLINE Position position_of(Mapping mapping, int column, int row) {
   Position position = {along(mapping.x, column, row), along(mapping.y, column, row)};
   if (LANES == 1 && mapping.has_picked_rows) {

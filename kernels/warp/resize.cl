@@ -146,10 +146,9 @@ kernel IN_VECTORS void resize(global const uchar* restrict source, Layout from,
     find_footprints(padded.mapping.x, left + x, to.width, from.width, columns + x);
   }
   const float scale = ((float)to.width / from.width) * ((float)to.height / from.height);
-  const Linear down = {padded.mapping.y.per_row, {0, 0, 0}, padded.mapping.y.start};
   for (int y = first_patch_row(); y < to.height; y = next_patch_row(y + LANES - 1)) {
     Rows rows;
-    find_footprints(down, y, to.height, from.height, rows.row);
+    find_footprints(downwards(padded.mapping), y, to.height, from.height, rows.row);
     rows.count = min(to.height - y, LANES);
     rows.source = source;
     rows.from = from;

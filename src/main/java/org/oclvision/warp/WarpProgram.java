@@ -26,6 +26,7 @@ final class WarpProgram implements ResourceCache.Entry {
     ANY_WARP("warp/warp.cl", "warp_directly"),
     GPU_AREA("warp/area.cl", "resize_by_area"),
     CPU_RESIZE("warp/resize.cl", "resize"),
+    CPU_LINEAR_BYTES("warp/resize_bytes.cl", "resize"),
     CPU_NEAREST("warp/resize_nearest.cl", "resize");
 
     private final String file;
@@ -63,6 +64,9 @@ final class WarpProgram implements ResourceCache.Entry {
     }
 
     private Source source() {
+      if (axisByAxis && interpolation == Interpolation.LINEAR && sampleBytes == 1 && channels > 2) {
+        return Source.CPU_LINEAR_BYTES;
+      }
       if (axisByAxis) {
         return interpolation == Interpolation.NEAREST ? Source.CPU_NEAREST : Source.CPU_RESIZE;
       }
