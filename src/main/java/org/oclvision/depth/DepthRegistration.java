@@ -1,5 +1,9 @@
 package org.oclvision.depth;
 
+import static org.oclvision.depth.ImageChecks.requireDepth;
+import static org.oclvision.depth.ImageChecks.requireLabels;
+import static org.oclvision.depth.ImageChecks.requireShape;
+
 import java.nio.ByteBuffer;
 import java.util.Objects;
 import java.util.concurrent.CompletableFuture;
@@ -12,19 +16,13 @@ import org.oclvision.PinnedImage;
 import org.oclvision.PixelFormat;
 import org.oclvision.PixelImage;
 import org.oclvision.SampleType;
-import org.oclvision.Schedule;
 import org.oclvision.internal.Call;
 import org.oclvision.internal.Footprint;
 import org.oclvision.internal.ForeignMemory;
 import org.oclvision.internal.FrameQueue;
 import org.oclvision.internal.Internals;
 import org.oclvision.internal.Pixels;
-import org.oclvision.internal.ProgramSpec;
-import org.oclvision.internal.Resource;
-import org.oclvision.internal.ResourceCache;
 import org.oclvision.internal.Session;
-import org.oclvision.internal.Tuning;
-import org.oclvision.internal.bindings.DepthKernels;
 
 /**
  * Shows depth frames as the colour camera sees them. Thread-safe.
@@ -38,7 +36,6 @@ public final class DepthRegistration implements AutoCloseable {
   /** Three floats a pixel: x, y and z. */
   public static final PixelFormat POINTS = new PixelFormat(ChannelOrder.RGB, SampleType.FLOAT32);
 
-  private static final String NAME = "depth registration";
   private static final String CLOUD = "making a point cloud";
 
   private final Session session;
@@ -46,8 +43,7 @@ public final class DepthRegistration implements AutoCloseable {
   private final RegistrationOptions options;
   private final FrameSize outputSize;
   private final Lens outputLens;
-  private final ResourceCache<SampleType, Resource<DepthKernels>> kernels =
-      new ResourceCache<>(NAME, 2);
+  private final DepthPrograms programs;
   private volatile @Nullable Rig latestRig;
 
   private DepthRegistration(Session session, Calibration calibration, RegistrationOptions options) {
@@ -63,6 +59,7 @@ public final class DepthRegistration implements AutoCloseable {
                 (double) outputSize.width() / colorSize.width(),
                 (double) outputSize.height() / colorSize.height());
     outputLens = options.geometry() == ColorGeometry.RAW ? scaled : scaled.withoutDistortion();
+    programs = new DepthPrograms(session, outputSize);
   }
 
   /** Registers into the raw colour frame, at its own size. */
@@ -100,9 +97,10 @@ public final class DepthRegistration implements AutoCloseable {
     int early = earlyRows(registered);
     int late = registered.height() - early;
     session.run(
-        NAME,
+        DepthPrograms.NAME,
         call ->
-            kernels(call, depth)
+            programs
+                .forFrame(call, depth)
                 .align(
                     call.job(),
                     rig.values(),
@@ -158,9 +156,10 @@ public final class DepthRegistration implements AutoCloseable {
       throw new IllegalArgumentException("the registered depth and labels share memory");
     }
     session.run(
-        NAME,
+        DepthPrograms.NAME,
         call ->
-            kernels(call, depth)
+            programs
+                .forFrame(call, depth)
                 .alignWithLabels(
                     call.job(),
                     rig.values(),
@@ -212,7 +211,8 @@ public final class DepthRegistration implements AutoCloseable {
     session.run(
         "mapping colour to depth",
         call ->
-            kernels(call, depth)
+            programs
+                .forFrame(call, depth)
                 .paint(
                     call.job(),
                     rig.values(),
@@ -241,7 +241,8 @@ public final class DepthRegistration implements AutoCloseable {
     session.run(
         "making points",
         call ->
-            kernels(call, registered)
+            programs
+                .forFrame(call, registered)
                 .lift(
                     call.job(),
                     rig.values(),
@@ -251,7 +252,7 @@ public final class DepthRegistration implements AutoCloseable {
 
   /** One point for each pixel of a registered image that has depth, without colours. */
   public PointCloud pointCloud(PixelImage registered) {
-    return session.call(CLOUD, call -> PointCloud.of(pointsOf(call, registered), null));
+    return session.call(CLOUD, call -> PointPacking.pack(pointsOf(call, registered), null));
   }
 
   /**
@@ -266,7 +267,7 @@ public final class DepthRegistration implements AutoCloseable {
         call -> {
           HostImage dense = scratch(call, FrameSize.of(color), color.format());
           color.copyTo(dense);
-          return PointCloud.of(pointsOf(call, registered), dense);
+          return PointPacking.pack(pointsOf(call, registered), dense);
         });
   }
 
@@ -274,7 +275,7 @@ public final class DepthRegistration implements AutoCloseable {
   @Override
   public void close() {
     session.frames().drain();
-    kernels.close();
+    programs.close();
   }
 
   private HostImage pointsOf(Call call, PixelImage registered) {
@@ -307,41 +308,6 @@ public final class DepthRegistration implements AutoCloseable {
     return rig;
   }
 
-  private DepthKernels kernels(Call call, PixelImage depth) {
-    SampleType type = depth.format().sampleType();
-    return call.use(kernels.get(call, type, () -> build(call, type)));
-  }
-
-  private Resource<DepthKernels> build(Call call, SampleType type) {
-    int width = outputSize.width();
-    int height = outputSize.height();
-    session.requireAllocatable(DepthKernels.cellBytes(width, height), "the z-buffer");
-    Tuning tuning = session.tuning();
-    if (tuning.of("depth").values().stream().anyMatch(value -> value < 1)) {
-      throw new IllegalArgumentException(
-          "depth's tile sizes must be positive: " + tuning.of("depth"));
-    }
-    ProgramSpec spec =
-        new ProgramSpec("depth/depth.cl")
-            .define("FLOAT_DEPTH", type == SampleType.FLOAT32)
-            .defineAll(tuning.of("depth"));
-    if (tuning.schedule() == Schedule.NVIDIA) {
-      // The rare splitting of rays would otherwise set the registers, and so the occupancy, of all.
-      spec.option("-cl-denorms-are-zero -cl-nv-maxrregcount=" + tuning.value("depth.REGISTERS"));
-    }
-    return call.own(
-        DepthKernels.create(
-            call.context(),
-            call.build(spec),
-            width,
-            height,
-            tuning.schedule() == Schedule.CPU,
-            tuning.value("depth.GROUP_COLUMNS"),
-            tuning.value("depth.GROUP_ROWS"),
-            tuning.value("depth.ROWS_PER_ITEM")),
-        NAME);
-  }
-
   private void requireColor(PixelImage color) {
     if (color.format().sampleType() != SampleType.UINT8) {
       throw new IllegalArgumentException(
@@ -350,33 +316,6 @@ public final class DepthRegistration implements AutoCloseable {
     FrameSize size = FrameSize.of(color);
     if (!size.equals(outputSize)) {
       calibration.colorCamera().requireFits(size, "the colour frame");
-    }
-  }
-
-  private static void requireDepth(PixelImage depth) {
-    PixelFormat format = depth.format();
-    if (!format.equals(PixelFormat.GRAY16) && !format.equals(PixelFormat.GRAY_FLOAT)) {
-      throw new IllegalArgumentException(
-          "depth has one channel of 16 bits or of floats, and this image is " + format);
-    }
-  }
-
-  private static void requireLabels(PixelFormat format, int none) {
-    if (!format.equals(PixelFormat.GRAY8) && !format.equals(PixelFormat.GRAY16)) {
-      throw new IllegalArgumentException("labels have one channel of 8 or 16 bits, not " + format);
-    }
-    if (none >> (Byte.SIZE * format.bytesPerPixel()) != 0) {
-      throw new IllegalArgumentException("the label " + none + " does not fit in " + format);
-    }
-  }
-
-  private static void requireShape(
-      PixelImage image, FrameSize size, PixelFormat format, String what) {
-    if (image.width() != size.width()
-        || image.height() != size.height()
-        || !image.format().equals(format)) {
-      throw new IllegalArgumentException(
-          "%s must be %s %s, and is a %s".formatted(what, size, format, image));
     }
   }
 }
