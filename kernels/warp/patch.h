@@ -4,6 +4,8 @@
 
 #include "common/lanes.h"
 
+#define PATCH_COLUMNS (PATCH_STEPS * LANES)
+
 INLINE int patch_step(void) { return get_local_size(0) * LANES; }
 
 INLINE int first_patch_column(void) {

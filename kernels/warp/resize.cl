@@ -1,5 +1,5 @@
 // Resizing on a CPU, one axis at a time: down in the source's own order, with long contiguous
-// loads, and then across in strips. A work-item makes RESIZE_COLUMNS x PATCH_ROWS pixels.
+// loads, and then across in strips. A work-item makes PATCH_COLUMNS x PATCH_ROWS pixels.
 #include "warp/border.h"
 #include "warp/halve.h"
 #include "warp/mapping.h"
@@ -12,8 +12,8 @@
 #include "warp/strip_taps.h"
 #endif
 
-#if RESIZE_COLUMNS % LANES || PATCH_ROWS % LANES
-#error A patch must be whole strips and whole vectors
+#if PATCH_ROWS % LANES
+#error A patch must be whole strips
 #endif
 
 // The footprints of a strip's rows, and the image that they are in.
@@ -139,9 +139,9 @@ kernel IN_VECTORS void resize(global const uchar* restrict source, Layout from,
     halve(source, from, destination, to);
     return;
   }
-  const int left = get_global_id(0) * RESIZE_COLUMNS;
-  const int width = min(to.width - left, RESIZE_COLUMNS);
-  Footprint columns[RESIZE_COLUMNS];
+  const int left = get_global_id(0) * PATCH_COLUMNS;
+  const int width = min(to.width - left, PATCH_COLUMNS);
+  Footprint columns[PATCH_COLUMNS];
   for (int x = 0; x < width; x += LANES) {
     find_footprints(padded.mapping.x, left + x, to.width, from.width, columns + x);
   }

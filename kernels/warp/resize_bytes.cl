@@ -1,18 +1,14 @@
 // Linear resizing of 8-bit colour on a CPU, in 16-bit fixed point: down to one row that is held,
-// and then across by a table. A work-item makes RESIZE_COLUMNS x PATCH_ROWS pixels.
+// and then across by a table. A work-item makes PATCH_COLUMNS x PATCH_ROWS pixels.
 #include "warp/border.h"
 #include "warp/mapping.h"
 #include "warp/patch.h"
 #include "warp/vectors.h"
 
-#if RESIZE_COLUMNS % LANES
-#error A patch must be whole vectors
-#endif
-
 // From this factor on, a shrink holds only each pixel's taps, as 8 samples. Those are all within
 // the source's row.
 #define SPARSE_FACTOR 4
-#define HELD_SAMPLES ((RESIZE_COLUMNS * SPARSE_FACTOR + 2) * CHANNELS)
+#define HELD_SAMPLES ((PATCH_COLUMNS * SPARSE_FACTOR + 2) * CHANNELS)
 // Going across, a vector has so many pixels of four samples each.
 #define VECTOR_PIXELS 4
 // Half a level, and the most that truncation loses.
@@ -24,9 +20,9 @@ typedef LOOSE(ushort16) LooseShorts;
 typedef struct {
   int count;
   bool sparse;
-  uint in_source[RESIZE_COLUMNS];   // Where each one's taps start.
-  uint in_held[RESIZE_COLUMNS];     // The same, once they are held.
-  ushort8 weights[RESIZE_COLUMNS];  // Four times the first tap's, and then the second's.
+  uint in_source[PATCH_COLUMNS];   // Where each one's taps start.
+  uint in_held[PATCH_COLUMNS];     // The same, once they are held.
+  ushort8 weights[PATCH_COLUMNS];  // Four times the first tap's, and then the second's.
 } Columns;
 
 // The two rows that make one, and the distance to those of the next.
@@ -89,14 +85,16 @@ INLINE void hold_all(const Rows* rows, const Columns* columns, int row_samples, 
     const ushort16 weight = rows->weight;
     UNROLL
     for (int at = 0; at < CACHE_LINE; at += 16) {
-      ((LooseShorts*)(held + i + at))->value = blend(quad_at(top + i + at), quad_at(bottom + i + at), weight);
+      ((LooseShorts*)(held + i + at))->value =
+          blend(quad_at(top + i + at), quad_at(bottom + i + at), weight);
     }
   }
   // The last vector of a row overlaps the one before it.
   SCALAR_LOOP
   for (; present >= 16 && i < wanted; i += 16) {
     const int at = min(i, present - 16);
-    ((LooseShorts*)(held + at))->value = blend(quad_at(top + at), quad_at(bottom + at), rows->weight);
+    ((LooseShorts*)(held + at))->value =
+        blend(quad_at(top + at), quad_at(bottom + at), rows->weight);
   }
   SCALAR_LOOP
   for (; i < wanted; i++) {
@@ -118,7 +116,8 @@ INLINE void hold_taps(const Rows* rows, const Columns* columns, ushort* held) {
     const uint* offsets = columns->in_source + x;
     will_read(top + ahead + offsets[0], 1);
     will_read(bottom + ahead + offsets[0], 1);
-    ((LooseShorts*)(held + 8 * x))->value = blend(taps_of_two(top, offsets), taps_of_two(bottom, offsets), rows->weight);
+    ((LooseShorts*)(held + 8 * x))->value =
+        blend(taps_of_two(top, offsets), taps_of_two(bottom, offsets), rows->weight);
   }
 }
 
@@ -129,7 +128,8 @@ INLINE ushort8 held_taps(const ushort* held, uint first) {
 
 // Of two pixels, with a tap in each element.
 INLINE ulong4 weighted_taps(const ushort* held, const Columns* columns, size_t x) {
-  const ushort16 taps = (ushort16)(held_taps(held, columns->in_held[x]), held_taps(held, columns->in_held[x + 1]));
+  const ushort16 taps =
+      (ushort16)(held_taps(held, columns->in_held[x]), held_taps(held, columns->in_held[x + 1]));
   return as_ulong4(weighted(taps, ((const LooseShorts*)(columns->weights + x))->value));
 }
 
@@ -157,16 +157,17 @@ INLINE void write_row(const ushort* held, const Columns* columns, global uchar* 
   for (; x < columns->count; x += VECTOR_PIXELS) {
     Lanes rest;
     rest.quad[0] = pixels_across(held, columns, x);
-    store_first_bytes(&rest, min(columns->count - (int)x, VECTOR_PIXELS) * CHANNELS, row + x * CHANNELS);
+    store_first_bytes(&rest, min(columns->count - (int)x, VECTOR_PIXELS) * CHANNELS,
+                      row + x * CHANNELS);
   }
 }
 
 kernel IN_VECTORS void resize(global const uchar* restrict source, Layout from,
                               global uchar* restrict destination, Layout to, Border replicate,
                               PaddedMapping padded) {
-  const int left = get_global_id(0) * RESIZE_COLUMNS;
+  const int left = get_global_id(0) * PATCH_COLUMNS;
   Columns columns;
-  columns.count = min(to.width - left, RESIZE_COLUMNS);
+  columns.count = min(to.width - left, PATCH_COLUMNS);
   columns.sparse = from.width >= SPARSE_FACTOR * to.width;
   find_columns(padded.mapping.x, left, from.width, &columns);
   // Loads and stores reach past both ends. What they find there has no weight.

@@ -1,13 +1,9 @@
-// Resizing by nearest pixel on a CPU. A work-item makes RESIZE_COLUMNS x PATCH_ROWS pixels, and all
+// Resizing by nearest pixel on a CPU. A work-item makes PATCH_COLUMNS x PATCH_ROWS pixels, and all
 // its rows take the same columns.
 #include "warp/border.h"
 #include "warp/mapping.h"
 #include "warp/patch.h"
 #include "warp/vectors.h"
-
-#if RESIZE_COLUMNS % LANES
-#error A patch must be whole vectors
-#endif
 
 // The least that one instruction moves and that holds a pixel.
 #if CHANNELS == 1
@@ -24,8 +20,8 @@ typedef LooseQuad Move;
 #define MOVES_AT_ONCE 8
 
 // Before `roomy`, a move may spill into the next pixel at both ends.
-INLINE void copy_row(global const uchar* from, const uint* offsets, int roomy, int width,
-  int ahead, global uchar* to, int stride) {
+INLINE void copy_row(global const uchar* from, const uint* offsets, int roomy, int width, int ahead,
+                     global uchar* to, int stride) {
   int x = 0;
   SCALAR_LOOP
   for (; x <= roomy - MOVES_AT_ONCE; x += MOVES_AT_ONCE) {
@@ -50,9 +46,9 @@ INLINE void copy_row(global const uchar* from, const uint* offsets, int roomy, i
 kernel IN_VECTORS void resize(global const uchar* restrict source, Layout from,
                               global uchar* restrict destination, Layout to, Border replicate,
                               PaddedMapping padded) {
-  const int left = get_global_id(0) * RESIZE_COLUMNS;
-  const int width = min(to.width - left, RESIZE_COLUMNS);
-  uint offsets[RESIZE_COLUMNS];
+  const int left = get_global_id(0) * PATCH_COLUMNS;
+  const int width = min(to.width - left, PATCH_COLUMNS);
+  uint offsets[PATCH_COLUMNS];
   for (int x = 0; x < width; x += LANES) {
     const ints nearest = first_tap(along(padded.mapping.x, left + x, 0));
     // Oclgrind gets scalar bounds wrong.
@@ -67,8 +63,10 @@ kernel IN_VECTORS void resize(global const uchar* restrict source, Layout from,
     }
   }
   for (int y = first_patch_row(); y < to.height; y = next_patch_row(y)) {
-    const ints rows = min(first_tap(along(downwards(padded.mapping), y, 0)), (ints)(from.height - 1));
-    copy_row(source + row_start(from, rows.s0), offsets, roomy, width, (rows.s1 - rows.s0) * from.stride,
-             destination + row_start(to, y) + left * PIXEL_BYTES, to.stride);
+    const ints rows =
+        min(first_tap(along(downwards(padded.mapping), y, 0)), (ints)(from.height - 1));
+    copy_row(source + row_start(from, rows.s0), offsets, roomy, width,
+             (rows.s1 - rows.s0) * from.stride, destination + row_start(to, y) + left * PIXEL_BYTES,
+             to.stride);
   }
 }

@@ -6,7 +6,6 @@
 #ifndef PATCH_STEPS
 #define PATCH_STEPS 1
 #endif
-#define SWEEP_PIXELS (PATCH_STEPS * LANES)
 
 // A run is copied in pieces that one instruction can move.
 #if RUN_WORDS == 1

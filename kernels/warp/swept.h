@@ -1,6 +1,10 @@
 // Any warp on a CPU: each row of a patch is one sweep.
 #pragma once
 
+#include "warp/patch.h"
+#include "warp/sample.h"
+#include "warp/store.h"
+
 // Caches do not guess where a turned row goes next, so they are told this many rows ahead.
 #define ROWS_AHEAD 8
 // A cache line serves many pixels, so one in so many is enough to name it.
@@ -25,8 +29,8 @@ INLINE void look_ahead(const Sweep* sweep, int step, int row, global const uchar
 kernel IN_VECTORS void warp_directly(global const uchar* restrict source, Layout from,
                                      global uchar* restrict destination, Layout to, Border border,
                                      PaddedMapping padded MAP_PARAMETERS) {
-  const int first = get_global_id(0) * SWEEP_PIXELS;
-  const int count = min(to.width - first, SWEEP_PIXELS);
+  const int first = get_global_id(0) * PATCH_COLUMNS;
+  const int count = min(to.width - first, PATCH_COLUMNS);
   const int steps = (count + LANES - 1) / LANES;
   int ahead = 0;
   Anchor anchors[PATCH_STEPS];

@@ -44,7 +44,7 @@ public final class Warp implements Serializable {
   /** Like {@link #matrix}, for one that maps the destination to the source. */
   public static Warp inverseMatrix(double... values) {
     Matrix matrix = Matrix.of(values);
-    matrix.inverse();
+    matrix.inverse(); // Refuses a singular one.
     return of(new Geometry.Projective(matrix));
   }
 

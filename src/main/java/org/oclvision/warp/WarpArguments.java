@@ -5,6 +5,9 @@ import org.oclvision.PixelFormat;
 
 /** The words of one launch, as native/warp/warp_kernels.cpp reads them. */
 final class WarpArguments {
+  /** Most drivers take no more work-groups than this down a launch. */
+  static final int MAX_GROUPS_DOWN = 65_535;
+
   private static final int BORDER = 4;
   private static final int BOX = BORDER + 5;
   private static final int MAPPING = BOX + 6;

@@ -26,7 +26,7 @@ public final class Warper implements AutoCloseable {
 
   private final Accelerator accelerator;
   private final Session session;
-  private final ResourceCache<WarpProgram.Key, WarpProgram> programs =
+  private final ResourceCache<ProgramKey, WarpProgram> programs =
       new ResourceCache<>("warper", KEPT_PROGRAMS);
 
   private Warper(Accelerator accelerator) {
@@ -48,7 +48,7 @@ public final class Warper implements AutoCloseable {
     Interpolation filter = filterFor(warp.interpolation(), mapping, format);
     boolean axisByAxis = session.tuning().schedule() == Schedule.CPU && warp.isPlainResize();
     var key =
-        new WarpProgram.Key(
+        new ProgramKey(
             format.channels(), format.sampleType().bytes(), filter, mapping.kind(), axisByAxis);
     session.run(
         "warping",

@@ -37,7 +37,10 @@ public class ResizeTest {
     {2100, 4, 63, 3},
     {3001, 3, 4, 17},
     {19, 1201, 21, 5},
-    {256, 32, 256, 32}
+    {256, 32, 256, 32},
+    {2052, 9, 513, 2},
+    {2051, 2, 513, 9},
+    {4, 4, 1, 1}
   };
 
   @DataProvider
@@ -55,6 +58,7 @@ public class ResizeTest {
       {PixelFormat.of(3, SampleType.UINT16), NEAREST},
       {PixelFormat.of(3, SampleType.FLOAT32), NEAREST},
       {PixelFormat.GRAY8, LINEAR},
+      {PixelFormat.BGRA8, LINEAR},
       {PixelFormat.of(2, SampleType.UINT16), LINEAR},
       {PixelFormat.GRAY_FLOAT, LINEAR},
       {PixelFormat.GRAY16, CUBIC},

@@ -45,6 +45,7 @@ public class WarpOclgrindTest {
       for (Interpolation filter : Interpolation.values()) {
         ResizeTest.check(warper, noise(101, 9, PixelFormat.BGR8, 3), filter, 37, 19);
         ResizeTest.check(warper, noise(74, 4, PixelFormat.BGR8, 3), filter, 37, 2);
+        ResizeTest.check(warper, noise(36, 19, PixelFormat.BGR8, 3), filter, 9, 3);
       }
       runOtherMappings(warper, noise(37, 21, PixelFormat.GRAY16, 3));
     }
