@@ -110,12 +110,9 @@ INLINE uchar16 taps_of_two(global const uchar* row, const uint* offsets) {
 INLINE void hold_taps(const Rows* rows, const Columns* columns, ushort* held) {
   global const uchar* top = rows->top;
   global const uchar* bottom = rows->bottom;
-  const int ahead = rows->ahead;
   SCALAR_LOOP
   for (int x = 0; x < columns->count; x += 2) {
     const uint* offsets = columns->in_source + x;
-    will_read(top + ahead + offsets[0], 1);
-    will_read(bottom + ahead + offsets[0], 1);
     ((LooseShorts*)(held + 8 * x))->value =
         blend(taps_of_two(top, offsets), taps_of_two(bottom, offsets), rows->weight);
   }

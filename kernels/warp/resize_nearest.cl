@@ -20,13 +20,11 @@ typedef LooseQuad Move;
 #define MOVES_AT_ONCE 8
 
 // Before `roomy`, a move may spill into the next pixel at both ends.
-INLINE void copy_row(global const uchar* from, const uint* offsets, int roomy, int width, int ahead,
-                     global uchar* to, int stride) {
+INLINE void copy_row(global const uchar* from, const uint* offsets, int roomy, int width,
+                     global uchar* to) {
   int x = 0;
   SCALAR_LOOP
   for (; x <= roomy - MOVES_AT_ONCE; x += MOVES_AT_ONCE) {
-    will_read(from + ahead + offsets[x], 1);
-    will_write(to + stride + x * PIXEL_BYTES, 1);
     UNROLL
     for (int i = 0; i < MOVES_AT_ONCE; i++) {
       ((global Move*)(to + x * PIXEL_BYTES + i * PIXEL_BYTES))->value =
@@ -63,10 +61,8 @@ kernel IN_VECTORS void resize(global const uchar* restrict source, Layout from,
     }
   }
   for (int y = first_patch_row(); y < to.height; y = next_patch_row(y)) {
-    const ints rows =
-        min(first_tap(along(downwards(padded.mapping), y, 0)), (ints)(from.height - 1));
-    copy_row(source + row_start(from, rows.s0), offsets, roomy, width,
-             (rows.s1 - rows.s0) * from.stride, destination + row_start(to, y) + left * PIXEL_BYTES,
-             to.stride);
+    const int row = clamp(first_tap(along(padded.mapping.y, 0, y)).s0, 0, from.height - 1);
+    copy_row(source + row_start(from, row), offsets, roomy, width,
+             destination + row_start(to, y) + left * PIXEL_BYTES);
   }
 }

@@ -14,7 +14,7 @@ record Fixed(long high, int low) {
 
   /** With 32 bits after the point, exactly as the kernels have it. */
   long times(int factor) {
-    return high * factor + (Integer.toUnsignedLong(low) * factor >>> 32);
+    return high * factor + ((Integer.toUnsignedLong(low) * factor) >>> 32);
   }
 
   void put(IntBuffer words) {
