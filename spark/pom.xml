@@ -97,7 +97,7 @@
               <compileSourceRoots>
                 <root>${project.basedir}/src/test/java</root>
                 <root>${checkout}/src/test/java/org/oclvision/testing</root>
-                <root>${checkout}/cli/src/main/java/org/oclvision/cli/support</root>
+                <root>${checkout}/cli/src/main/java/org/oclvision/cli/scenes</root>
               </compileSourceRoots>
               <testIncludes>
                 <include>org/**</include>

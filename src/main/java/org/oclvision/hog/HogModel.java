@@ -116,23 +116,9 @@ public final class HogModel implements Serializable {
     return levels;
   }
 
-  /**
-   * The same coefficients for another descriptor of the same length.
-   *
-   * @throws IllegalArgumentException if the length differs
-   */
-  public HogModel withGeometry(HogGeometry other) {
-    if (other.descriptorLength() != weights.length) {
-      throw new IllegalArgumentException(
-          "the model has %s weights, but a %s window with this geometry takes %s"
-              .formatted(weights.length, other.window(), other.descriptorLength()));
-    }
-    return new HogModel(other, weights, bias, levels);
-  }
-
   /** The same model with gamma correction switched on or off. */
   public HogModel withGamma(boolean on) {
-    return withGeometry(geometry.toBuilder().gamma(on).build());
+    return new HogModel(geometry.toBuilder().gamma(on).build(), weights, bias, levels);
   }
 
   @Override

@@ -53,7 +53,6 @@ public class HogModelTest {
     assertThrows(IllegalArgumentException.class, () -> HogModel.of(ONE_BLOCK, values));
     assertThrows(IllegalArgumentException.class, () -> HogModel.of(ONE_BLOCK, new float[35]));
     assertThrows(IllegalArgumentException.class, () -> HogModel.of(ONE_BLOCK, new float[38]));
-    assertThrows(IllegalArgumentException.class, () -> HogModel.people().withGeometry(ONE_BLOCK));
   }
 
   private static void assertCoefficients(HogModel model, FloatPointer openCv) {

@@ -14,9 +14,9 @@ import org.oclvision.HostImage;
 import org.oclvision.PixelFormat;
 import org.oclvision.PixelImage;
 import org.oclvision.cli.bench.AbsentException;
+import org.oclvision.cli.scenes.StreetScene;
 import org.oclvision.cli.support.OutputFiles;
 import org.oclvision.cli.support.Size;
-import org.oclvision.cli.support.StreetScene;
 import org.oclvision.opencv.ImageFiles;
 import org.oclvision.opencv.Mats;
 

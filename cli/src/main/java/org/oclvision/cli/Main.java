@@ -47,6 +47,7 @@ public final class Main {
         new BenchCommand());
   }
 
+  /** Exits with the status of {@link #run}. */
   public static void main(String[] arguments) {
     // The library's warnings, on one line like our own.
     System.getProperties()

@@ -7,10 +7,9 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.SplittableRandom;
-import java.util.stream.Stream;
 import org.oclvision.HostImage;
 import org.oclvision.PixelFormat;
-import org.oclvision.cli.support.StreetScene;
+import org.oclvision.cli.scenes.StreetScene;
 import org.oclvision.net.seeded.NetText;
 import org.oclvision.net.seeded.SeededWeights;
 import org.oclvision.opencv.ImageFiles;
@@ -65,8 +64,8 @@ public class CompileTest extends FolderTest {
     Path usual = folder.resolve("usual.tif");
     for (String use : uses) {
       Object[] words = use.split(" ");
-      run(List.of("warp", floats, "-o", ahead, "--binary", binary), words).expect(0);
-      run(List.of("warp", floats, "-o", usual), words).expect(0);
+      Run.of("warp", floats, "-o", ahead, "--binary", binary, words).expect(0);
+      Run.of("warp", floats, "-o", usual, words).expect(0);
       assertThat(ahead).as(use).hasSameBinaryContentAs(usual);
     }
   }
@@ -82,8 +81,8 @@ public class CompileTest extends FolderTest {
     List<Object> infer = List.of("infer", "--model", weights, "--prototxt", layers);
     Path ahead = folder.resolve("ahead.npy");
     Path usual = folder.resolve("usual.npy");
-    run(infer, "--input", photo(), "-o", ahead, "--binary", binary).expect(0);
-    run(infer, "--input", photo(), "-o", usual).expect(0);
+    Run.of(infer, "--input", photo(), "-o", ahead, "--binary", binary).expect(0);
+    Run.of(infer, "--input", photo(), "-o", usual).expect(0);
     assertThat(ahead).hasSameBinaryContentAs(usual);
   }
 
@@ -98,8 +97,8 @@ public class CompileTest extends FolderTest {
     ImageFiles.write(photo, HostImage.allocate(400, 400, PixelFormat.BGR8));
     Path binary = compiled("pose", "--model", weights, "--prototxt", layers, "--size", 400);
     List<Object> pose = List.of("pose", photo, "--model", weights, "--prototxt", layers);
-    assertThat(run(pose, "--binary", binary).expect(0).out())
-        .isEqualTo(run(pose).expect(0).out())
+    assertThat(Run.of(pose, "--binary", binary).expect(0).out())
+        .isEqualTo(Run.of(pose).expect(0).out())
         .contains("nose");
   }
 
@@ -119,7 +118,7 @@ public class CompileTest extends FolderTest {
   @Test(dataProvider = "programCounts")
   void writesEachProgramsSourceAndOptions(String words, int count) throws IOException {
     Path sources = folder.resolve("for aoc");
-    Run run = run(List.of("compile", "--source", sources), (Object[]) words.split(" ")).expect(0);
+    Run run = Run.of("compile", "--source", sources, words.split(" ")).expect(0);
     assertThat(run.out().lines()).hasSize(count);
     for (String file : run.out().lines().toList()) {
       assertThat(Files.readString(Path.of(file)))
@@ -141,12 +140,8 @@ public class CompileTest extends FolderTest {
 
   private Path compiled(Object... arguments) {
     Path file = folder.resolve("kernels.bin");
-    run(List.of("compile", "-o", file), arguments).expect(0);
+    Run.of("compile", "-o", file, arguments).expect(0);
     return file;
-  }
-
-  private static Run run(List<Object> start, Object... rest) {
-    return Run.of(Stream.concat(start.stream(), Stream.of(rest)).toArray());
   }
 
   private static String withoutScores(Run run) {

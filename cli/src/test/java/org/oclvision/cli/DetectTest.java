@@ -7,12 +7,11 @@ import com.google.gson.JsonObject;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.oclvision.HostImage;
-import org.oclvision.cli.support.StreetScene;
+import org.oclvision.cli.scenes.StreetScene;
 import org.oclvision.hog.Grouping;
 import org.oclvision.hog.HogDetector;
 import org.oclvision.hog.HogModel;
@@ -61,10 +60,9 @@ public class DetectTest extends FolderTest {
   @Test(dataProvider = "options")
   void passesItsOptionsToTheLibrary(String options, HogModel model, HogSearch.Builder search)
       throws IOException {
-    List<Object> words = new ArrayList<>(List.of("detect", photo("a.png")));
-    words.addAll(List.of(options.split(" ")));
+    Run run = Run.of("detect", photo("a.png"), options.split(" "));
     try (HogDetector detector = HogDetector.create(TestDevices.best(), model)) {
-      assertThat(boxes(Run.of(words.toArray()).expect(0).jsonLines().get(0)))
+      assertThat(boxes(run.expect(0).jsonLines().get(0)))
           .isNotEmpty()
           .isEqualTo(
               detector.detect(PERSON, search.build()).stream()

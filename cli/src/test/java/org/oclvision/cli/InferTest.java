@@ -9,7 +9,6 @@ import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import java.util.stream.IntStream;
@@ -48,10 +47,7 @@ public class InferTest extends FolderTest {
   }
 
   private Run infer(Object... more) {
-    List<Object> arguments =
-        new ArrayList<>(List.of("infer", "--model", weights, "--prototxt", prototxt, "-o", output));
-    arguments.addAll(List.of(more));
-    return Run.of(arguments.toArray());
+    return Run.of("infer", "--model", weights, "--prototxt", prototxt, "-o", output, more);
   }
 
   private float[] result(Object... more) {

@@ -16,8 +16,8 @@ import java.util.stream.Stream;
 import org.oclvision.HostImage;
 import org.oclvision.PixelFormat;
 import org.oclvision.cli.infer.NpyFiles;
+import org.oclvision.cli.scenes.StreetScene;
 import org.oclvision.cli.support.Json;
-import org.oclvision.cli.support.StreetScene;
 import org.oclvision.opencv.ImageFiles;
 import org.oclvision.pose.BodyLayout;
 import org.oclvision.pose.planted.PlantedMaps;
@@ -103,10 +103,7 @@ public class LocalesAndNamesTest extends FolderTest {
     }
 
     private static Run run(String command) {
-      return Run.of(
-          Stream.of(command.split(" "))
-              .map(word -> word.startsWith("@") ? folder.resolve(word.substring(1)) : word)
-              .toArray());
+      return Run.of(Run.words(folder, command));
     }
 
     private static void print(String command) {
@@ -204,13 +201,7 @@ public class LocalesAndNamesTest extends FolderTest {
             folder.resolve("net.prototxt"),
             "input: 'x' input_shape { dim: [1, 1, 1, 2] } layer { name: '%s' top: '%1$s' type: '%2$s' bottom: 'x' }"
                 .formatted(TextFormat.escapeBytes(ByteString.copyFromUtf8(layer)), kind));
-    List<Object> arguments = new ArrayList<>(List.of(command));
-    arguments.addAll(
-        List.of(
-            "--prototxt",
-            prototxt,
-            "--model",
-            Files.writeString(folder.resolve("net.caffemodel"), "")));
-    return Run.of(arguments.toArray());
+    Path weights = Files.writeString(folder.resolve("net.caffemodel"), "");
+    return Run.of(command, "--prototxt", prototxt, "--model", weights);
   }
 }

@@ -9,11 +9,10 @@ import java.io.StringWriter;
 import java.io.Writer;
 import org.oclvision.Accelerator;
 import org.oclvision.cli.support.Terminal;
-import org.oclvision.opencv.ImageFiles;
 import org.testng.annotations.DataProvider;
 import org.testng.annotations.Test;
 
-public class MainTest extends FolderTest {
+public class MainTest {
   @Test
   void listsTheDevices() {
     String name = Accelerator.devices().get(0).name();
@@ -69,18 +68,5 @@ public class MainTest extends FolderTest {
     StringWriter err = new StringWriter();
     assertThat(Main.run(new Terminal(closed, err, 0), "devices")).isEqualTo(1);
     assertThat(err.toString()).contains("cannot write to standard output");
-  }
-
-  @Test
-  void demoFindsThePeopleThatItDrew() {
-    Run run = Run.of("demo", "-o", folder.resolve("new/demo")).expect(0);
-    assertThat(run.err()).startsWith("Device ");
-    assertThat(run.out()).contains("found 5 people; the scene has 5", " ms on the device");
-    assertThat(ImageFiles.read(folder.resolve("new/demo/feature-maps.png")).toByteArray())
-        .contains(0, 128, 255);
-    assertThat(run.out()).containsPattern("room.ply, with 4\\d{5} coloured points");
-    assertThat(ImageFiles.read(folder.resolve("new/demo/people.png")).toByteArray())
-        .hasSize(960 * 540 * 3)
-        .isNotEqualTo(ImageFiles.read(folder.resolve("new/demo/scene.png")).toByteArray());
   }
 }

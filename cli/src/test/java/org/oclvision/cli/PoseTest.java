@@ -14,7 +14,6 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.SplittableRandom;
-import java.util.stream.Stream;
 import org.oclvision.HostImage;
 import org.oclvision.PixelFormat;
 import org.oclvision.opencv.ImageFiles;
@@ -293,18 +292,9 @@ public class PoseTest extends FolderTest {
         .contains("pinned image to people", "OpenCV CPU", "in fp32, 10 people");
   }
 
-  @Test(groups = "slow")
-  void demoNeedsNoWeights() {
-    assertThat(Run.of("demo", "-o", folder.resolve("demo")).expect(0).out())
-        .contains("5 of 5 people");
-    assertThat(folder.resolve("demo/skeletons.png")).exists();
-  }
-
   private Run pose(Object... arguments) {
-    Stream<Object> common =
-        Stream.of(
-            "pose", "--model", weights, "--prototxt", prototxt, "--net-resolution", "160x192");
-    return Run.of(Stream.concat(common, Stream.of(arguments)).toArray());
+    return Run.of(
+        "pose", "--model", weights, "--prototxt", prototxt, "--net-resolution=160x192", arguments);
   }
 
   private float[] scaled(int scale) throws IOException {

@@ -230,12 +230,8 @@ public class RegisterTest extends FolderTest {
     return registerWith(folder.resolve("rig"), words);
   }
 
-  /** A word that starts with @ is a path in the test's folder. */
   private Run registerWith(Path calibration, String words) {
-    Stream<Object> given =
-        Stream.of(("register " + words).split(" "))
-            .map(word -> word.startsWith("@") ? folder.resolve(word.substring(1)) : word);
-    return Run.of(Stream.concat(given, Stream.of("--calibration", calibration)).toArray());
+    return Run.of("register", Run.words(folder.path(), words), "--calibration", calibration);
   }
 
   private int[] row(String name, int channel, int... columns) {

@@ -5,12 +5,21 @@ import static org.assertj.core.api.Assertions.assertThat;
 import com.google.gson.JsonObject;
 import com.google.gson.JsonParser;
 import java.io.StringWriter;
-import java.util.Arrays;
+import java.nio.file.Path;
 import java.util.List;
+import java.util.stream.Stream;
 import org.oclvision.cli.support.Terminal;
 
 /** What one run of the command line gave. */
 public record Run(int status, String out, String err) {
+  /** Takes words between blanks, of which one that starts with @ is a path in the folder. */
+  static List<Object> words(Path folder, String line) {
+    return Stream.of(line.split(" "))
+        .<Object>map(word -> word.startsWith("@") ? folder.resolve(word.substring(1)) : word)
+        .toList();
+  }
+
+  /** A list or an array among the arguments stands for its elements. */
   public static Run of(Object... arguments) {
     return onTerminal(0, arguments);
   }
@@ -18,9 +27,18 @@ public record Run(int status, String out, String err) {
   static Run onTerminal(int columns, Object... arguments) {
     StringWriter out = new StringWriter();
     StringWriter err = new StringWriter();
-    String[] words = Arrays.stream(arguments).map(String::valueOf).toArray(String[]::new);
+    String[] words = flattened(arguments).toArray(String[]::new);
     int status = Main.run(new Terminal(out, err, columns), words);
     return new Run(status, out.toString(), err.toString());
+  }
+
+  private static Stream<String> flattened(Object argument) {
+    if (argument instanceof List<?> list) {
+      return list.stream().flatMap(Run::flattened);
+    }
+    return argument instanceof Object[] array
+        ? flattened(List.of(array))
+        : Stream.of(argument.toString());
   }
 
   public Run expect(int expected) {

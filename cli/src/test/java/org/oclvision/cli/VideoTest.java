@@ -18,13 +18,12 @@ import java.util.Arrays;
 import java.util.List;
 import java.util.stream.IntStream;
 import java.util.stream.LongStream;
-import java.util.stream.Stream;
 import org.bytedeco.opencv.opencv_core.Size;
 import org.bytedeco.opencv.opencv_videoio.VideoWriter;
 import org.oclvision.HostImage;
 import org.oclvision.PixelFormat;
 import org.oclvision.cli.TestVideos.Shot;
-import org.oclvision.cli.support.StreetScene;
+import org.oclvision.cli.scenes.StreetScene;
 import org.oclvision.opencv.ImageFiles;
 import org.oclvision.opencv.Mats;
 import org.oclvision.testing.SharedData;
@@ -329,8 +328,7 @@ public class VideoTest extends FolderTest {
   }
 
   private static Run fromCamera(String graph, Object... more) {
-    Object[] words = {"detect", "--camera-driver", "lavfi", "--camera", graph};
-    return Run.of(Stream.of(words, more).flatMap(Arrays::stream).toArray());
+    return Run.of("detect", "--camera-driver", "lavfi", "--camera", graph, more);
   }
 
   private static List<Integer> framesOf(Run run) {

@@ -68,10 +68,7 @@ public class WarpTest extends FolderTest {
             "--rotate=1 --border=wrap --fill=3",
             "--resize=4 --fit",
             "--rotate=1 --size=0x4")) {
-      String[] words =
-          ("warp\n" + input + "\n-o\n" + output + "\n" + options.replace(' ', '\n'))
-              .split("\n", -1);
-      Run.of((Object[]) words).expect(2);
+      Run.of("warp", input, "-o", output, options.split(" ")).expect(2);
     }
     assertThat(Run.of("warp", input, "-o", input, "--rotate=1").expect(2).err())
         .contains("would be overwritten");

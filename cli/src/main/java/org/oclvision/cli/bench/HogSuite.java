@@ -15,7 +15,7 @@ import org.oclvision.DeviceImage;
 import org.oclvision.HostImage;
 import org.oclvision.PinnedImage;
 import org.oclvision.cli.bench.OpenCvHog.Search;
-import org.oclvision.cli.support.StreetScene;
+import org.oclvision.cli.scenes.StreetScene;
 import org.oclvision.cli.support.Units;
 import org.oclvision.hog.Detection;
 import org.oclvision.hog.Grouping;

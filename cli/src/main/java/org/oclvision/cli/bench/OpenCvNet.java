@@ -22,6 +22,7 @@ import org.oclvision.net.graph.Constant;
 public final class OpenCvNet implements AutoCloseable {
   private final Net net;
 
+  /** On OpenCL, it runs on the device that {@link OpenCvDevice} chose. */
   public OpenCvNet(NetFiles files, boolean onOpenCl) {
     // Without this, OpenCV quietly runs on the CPU unless the GPU is Intel's.
     if (onOpenCl && System.getenv("OPENCV_DNN_OPENCL_ALLOW_ALL_DEVICES") == null) {

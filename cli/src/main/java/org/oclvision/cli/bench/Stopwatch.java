@@ -81,6 +81,7 @@ public final class Stopwatch {
     return times;
   }
 
+  /** How long one run takes. */
   public static double millis(Runnable work) {
     long start = System.nanoTime();
     work.run();

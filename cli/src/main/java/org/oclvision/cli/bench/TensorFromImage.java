@@ -11,7 +11,7 @@ import org.oclvision.Accelerator;
 import org.oclvision.ChannelOrder;
 import org.oclvision.DeviceImage;
 import org.oclvision.HostImage;
-import org.oclvision.cli.support.StreetScene;
+import org.oclvision.cli.scenes.StreetScene;
 import org.oclvision.opencv.ImageFiles;
 import org.oclvision.opencv.Mats;
 import org.oclvision.tensor.ImageTensor;

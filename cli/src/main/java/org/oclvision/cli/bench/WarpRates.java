@@ -12,7 +12,7 @@ import org.oclvision.DeviceKind;
 import org.oclvision.HostImage;
 import org.oclvision.PinnedImage;
 import org.oclvision.SampleType;
-import org.oclvision.cli.support.StreetScene;
+import org.oclvision.cli.scenes.StreetScene;
 import org.oclvision.opencv.Mats;
 import org.oclvision.warp.Interpolation;
 

@@ -3,7 +3,7 @@ package org.oclvision.cli.demo;
 import java.nio.file.Path;
 import org.oclvision.HostImage;
 import org.oclvision.cli.pictures.DepthPicture;
-import org.oclvision.cli.support.RoomScene;
+import org.oclvision.cli.scenes.RoomScene;
 import org.oclvision.depth.DepthRegistration;
 import org.oclvision.depth.FrameSize;
 import org.oclvision.depth.PointCloud;

@@ -3,7 +3,7 @@ package org.oclvision.cli.demo;
 import java.util.List;
 import org.oclvision.HostImage;
 import org.oclvision.cli.pictures.DetectionPicture;
-import org.oclvision.cli.support.StreetScene;
+import org.oclvision.cli.scenes.StreetScene;
 import org.oclvision.hog.Detection;
 import org.oclvision.hog.HogDetector;
 import org.oclvision.hog.HogModel;

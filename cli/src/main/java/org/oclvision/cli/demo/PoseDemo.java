@@ -5,7 +5,7 @@ import java.util.SplittableRandom;
 import org.oclvision.HostImage;
 import org.oclvision.cli.pictures.HeatmapPicture;
 import org.oclvision.cli.pictures.PosePicture;
-import org.oclvision.cli.support.StreetScene;
+import org.oclvision.cli.scenes.StreetScene;
 import org.oclvision.net.Blob;
 import org.oclvision.pose.BodyLayout;
 import org.oclvision.pose.Person;

@@ -26,6 +26,7 @@ public record NetFiles(Path model, @Nullable Path prototxt) {
     return new NetFiles(weights, prototxt);
   }
 
+  /** Throws {@code BadFileException} for a file that is missing or damaged. */
   public NetworkModel read() {
     return prototxt == null
         ? NetworkModel.readOnnx(model)

@@ -11,6 +11,7 @@ import org.oclvision.tensor.Precision;
 public final class NetValues {
   private NetValues() {}
 
+  /** A new blob of their shape. */
   public static Blob upload(Accelerator accelerator, Constant values) {
     Blob blob = Blob.allocate(accelerator, values.shape().toList());
     blob.write(values.floats());

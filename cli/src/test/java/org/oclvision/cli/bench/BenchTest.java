@@ -13,7 +13,7 @@ import org.oclvision.HostImage;
 import org.oclvision.PixelFormat;
 import org.oclvision.cli.FolderTest;
 import org.oclvision.cli.Run;
-import org.oclvision.cli.support.StreetScene;
+import org.oclvision.cli.scenes.StreetScene;
 import org.oclvision.hog.Detection;
 import org.oclvision.opencv.ImageFiles;
 import org.testng.annotations.Test;

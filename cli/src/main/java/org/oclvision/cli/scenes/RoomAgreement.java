@@ -1,10 +1,9 @@
-package org.oclvision.cli.bench;
+package org.oclvision.cli.scenes;
 
 import java.util.Locale;
 import org.oclvision.HostImage;
 import org.oclvision.Lens;
 import org.oclvision.SampleType;
-import org.oclvision.cli.support.RoomScene;
 import org.oclvision.depth.Extrinsics;
 
 /**

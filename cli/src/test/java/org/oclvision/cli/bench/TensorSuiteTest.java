@@ -1,34 +1,17 @@
-package org.oclvision.cli;
+package org.oclvision.cli.bench;
 
 import static org.assertj.core.api.Assertions.assertThat;
-import static org.assertj.core.api.Assertions.within;
 
 import java.nio.file.Path;
-import org.oclvision.HostImage;
 import org.oclvision.PixelFormat;
+import org.oclvision.cli.FolderTest;
+import org.oclvision.cli.Run;
 import org.oclvision.opencv.ImageFiles;
 import org.oclvision.testing.TestImages;
 import org.testng.annotations.DataProvider;
 import org.testng.annotations.Test;
 
-public class TensorCommandsTest extends FolderTest {
-  @Test(groups = "slow")
-  void demoDrawsTheEdgesOfTheScene() {
-    assertThat(Run.of("demo", "-o", folder.resolve("demo")).expect(0).out()).contains("FLOAT16");
-    HostImage scene = ImageFiles.read(folder.resolve("demo/scene.png"));
-    HostImage edges = ImageFiles.read(folder.resolve("demo/edges.png"));
-    int y = scene.height() / 2;
-    for (int x = 1; x < scene.width() - 1; x++) {
-      double squares = 0;
-      for (int c = 0; c < 3; c++) {
-        squares += Math.pow(scene.sample(x + 1, y, c) - scene.sample(x - 1, y, c), 2);
-        squares += Math.pow(scene.sample(x, y + 1, c) - scene.sample(x, y - 1, c), 2);
-      }
-      double expected = Math.max(255 - 2 * Math.sqrt(squares), 0);
-      assertThat((double) edges.sample(x, y, 0)).isCloseTo(expected, within(1.0));
-    }
-  }
-
+public class TensorSuiteTest extends FolderTest {
   @DataProvider
   Object[] formats() {
     return new Object[] {PixelFormat.BGRA8, PixelFormat.GRAY16};

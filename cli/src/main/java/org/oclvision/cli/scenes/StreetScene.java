@@ -1,4 +1,4 @@
-package org.oclvision.cli.support;
+package org.oclvision.cli.scenes;
 
 import static org.bytedeco.opencv.global.opencv_core.CV_16U;
 import static org.bytedeco.opencv.global.opencv_core.CV_32F;

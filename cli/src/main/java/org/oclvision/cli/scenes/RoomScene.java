@@ -1,4 +1,4 @@
-package org.oclvision.cli.support;
+package org.oclvision.cli.scenes;
 
 import java.awt.geom.Point2D;
 import java.util.List;
