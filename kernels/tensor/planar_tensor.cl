@@ -1,5 +1,7 @@
 // Planar tensors. Each item of the batch is one row of floats, so that a range of channels is a
 // region with the whole tensor's stride.
+
+// What element-wise operations take at once.
 #if SPAN == 1
 typedef float4 Values;
 #else
@@ -7,6 +9,7 @@ typedef float16 Values;
 #endif
 #define VALUES ((int)(sizeof(Values) / sizeof(float)))
 
+#include "common/loose.h"
 #include "tensor/arithmetic.h"
 #include "tensor/indexing.h"
 
@@ -63,14 +66,11 @@ TENSOR_KERNEL from_image(global const uchar* image, Layout layout, Normalization
 #define load_values(floats, index, count) load_four(floats, index, 1, count)
 #define store_values(floats, index, count, values) store_four(floats, index, 1, count, values)
 #else
-// One instruction at any float's address.
-typedef struct __attribute__((packed, aligned(4))) {
-  Values all;
-} Unaligned;
+typedef LOOSE(Values) LooseValues;
 
 static inline Values load_values(global const float* floats, int index, int count) {
   if (count >= VALUES) {
-    return ((global const Unaligned*)(floats + index))->all;
+    return ((global const LooseValues*)(floats + index))->value;
   }
   float each[VALUES] = {0};
   for (int lane = 0; lane < count; lane++) {
@@ -81,7 +81,7 @@ static inline Values load_values(global const float* floats, int index, int coun
 
 static inline void store_values(global float* floats, int index, int count, Values values) {
   if (count >= VALUES) {
-    ((global Unaligned*)(floats + index))->all = values;
+    ((global LooseValues*)(floats + index))->value = values;
     return;
   }
   float each[VALUES];

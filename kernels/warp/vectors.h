@@ -1,15 +1,10 @@
 // Moves between memory's order and a vector's lanes, in ways that compile to few instructions.
 #pragma once
 
+#include "common/loose.h"
 #include "warp/pixels.h"
 
 #if LANES > 1
-// For addresses of any alignment. PoCL builds vload and vstore from single elements.
-#define LOOSE(type)                \
-  struct __attribute__((packed)) { \
-    type value;                    \
-  }
-
 // A sample for each lane, as memory holds them.
 #if SAMPLE_BYTES == 1
 typedef WITH_LANES(uchar) samples;

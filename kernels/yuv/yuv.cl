@@ -2,6 +2,7 @@
 // sample that covers it. The arithmetic is in integers, so every device gives the same bytes.
 #include "common/image.h"
 #include "common/lanes.h"
+#include "common/loose.h"
 
 // This and Sampling are as YuvKernel.java writes them. The factors have FRACTION_BITS.
 typedef struct {
@@ -83,30 +84,24 @@ INLINE int convert_run(const Planes* planes, const Sampling* how, const Colors* 
   return x;
 }
 #else
-// One instruction at any address, where vload16 and vstore16 may go byte by byte.
-typedef struct __attribute__((packed)) {
-  uchar16 all;
-} Bytes16;
-
-typedef struct __attribute__((packed)) {
-  uchar8 all;
-} Bytes8;
+typedef LOOSE(uchar16) Bytes16;
+typedef LOOSE(uchar8) Bytes8;
 
 // Eight samples. It may read up to the ninth.
 INLINE int8 load_samples(global const uchar* first, int step) {
   global const Bytes16* bytes = (global const Bytes16*)first;
   if (step == 1) {
-    return convert_int8(((global const Bytes8*)first)->all);
+    return convert_int8(((global const Bytes8*)first)->value);
   }
   if (step == 2) {
-    return convert_int8(as_ushort8(bytes[0].all)) & 0xff;
+    return convert_int8(as_ushort8(bytes[0].value)) & 0xff;
   }
-  return (int8)(as_int4(bytes[0].all), as_int4(bytes[1].all)) & 0xff;
+  return (int8)(as_int4(bytes[0].value), as_int4(bytes[1].value)) & 0xff;
 }
 
 // It spills four bytes into the pixels that follow.
 INLINE void store_four(int4 bgr, global uchar* pixels) {
-  ((global Bytes16*)pixels)->all = as_uchar16(bgr).s01245689acde37bf;
+  ((global Bytes16*)pixels)->value = as_uchar16(bgr).s01245689acde37bf;
 }
 
 // Sixteen pixels at a time, as the even and the odd ones, which may share their chroma.

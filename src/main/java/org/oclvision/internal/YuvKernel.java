@@ -2,8 +2,6 @@ package org.oclvision.internal;
 
 import static org.oclvision.internal.Integers.ceilDiv;
 
-import java.nio.ByteBuffer;
-import java.nio.ByteOrder;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -101,8 +99,7 @@ final class YuvKernel {
   }
 
   private static void addStruct(UserKernel kernel, int... fields) {
-    ByteBuffer bytes = ByteBuffer.allocate(fields.length * Integer.BYTES);
-    bytes.order(ByteOrder.nativeOrder()).asIntBuffer().put(fields);
-    kernel.addValue(bytes.array(), bytes.capacity());
+    byte[] struct = Integers.toStruct(fields);
+    kernel.addValue(struct, struct.length);
   }
 }

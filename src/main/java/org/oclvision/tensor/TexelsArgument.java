@@ -1,11 +1,10 @@
 package org.oclvision.tensor;
 
-import java.nio.ByteBuffer;
-import java.nio.ByteOrder;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.Consumer;
 import org.oclvision.internal.DeviceElements;
+import org.oclvision.internal.Integers;
 import org.oclvision.internal.Pixels;
 import org.oclvision.internal.bindings.Memory;
 import org.oclvision.internal.bindings.UserKernel;
@@ -48,9 +47,7 @@ record TexelsArgument(ImageTensor tensor, Texels texels) implements Argument {
     if (filled.size() == 1) {
       return memory;
     }
-    int[] words = tensor.shape().toWords();
-    byte[] shape = new byte[words.length * Integer.BYTES];
-    ByteBuffer.wrap(shape).order(ByteOrder.nativeOrder()).asIntBuffer().put(words);
+    byte[] shape = Integers.toStruct(tensor.shape().toWords());
     return memory.andThen(kernel -> kernel.addValue(shape, shape.length));
   }
 
