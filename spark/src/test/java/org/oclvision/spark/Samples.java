@@ -3,6 +3,7 @@ package org.oclvision.spark;
 import java.nio.file.Path;
 import java.util.Arrays;
 import org.apache.spark.sql.SparkSession;
+import org.oclvision.cli.scenes.StreetScene;
 import org.oclvision.hog.Grouping;
 import org.oclvision.hog.HogSearch;
 import org.oclvision.opencv.ImageBytes;
