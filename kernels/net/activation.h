@@ -36,5 +36,4 @@ typedef struct {
     }                                                                                        \
   }
 
-DEFINE_ACTIVATE(activate, float)
 DEFINE_ACTIVATE(activate8, float8)

@@ -1,4 +1,4 @@
-/** Reads the YAML and XML of OpenCV's {@code FileStorage}, and plain YAML such as ROS writes. */
+/** Reads OpenCV's {@code FileStorage} in YAML, XML or JSON, and plain YAML such as ROS writes. */
 @NullMarked
 package org.oclvision.internal.storage;
 
