@@ -66,23 +66,24 @@ public final class Programs {
     used.putIfAbsent(spec.toString(), spec);
     Binaries prebuilt = binaries;
     if (prebuilt == null) {
-      return compile(spec.file(), sourceOf(spec), spec.options());
+      requireCompiler(mayCompile(), spec.file());
+      return throughCache(cache, spec.file(), sourceOf(spec), spec.options());
     }
     Binaries.Entry entry = prebuilt.find(spec, stampOf(spec));
     Session.LOG.log(Level.DEBUG, "took {0} from {1}", spec.file(), entry.file());
     return load(entry.file(), entry.contents());
   }
 
-  /** {@code name} stands for the program in errors and in the log. */
+  /** A user's program. {@code name} stands for the program in errors and in the log. */
   public Built compile(String name, String source, String options) {
     requireCompiler(mayCompile(), name);
-    return throughCache(name, source, options);
+    // The key cannot see what the driver's preprocessor would read from other files.
+    boolean cacheable = !ProgramCache.readsFiles(source, options);
+    return throughCache(cacheable ? cache : Optional.empty(), name, source, options);
   }
 
-  private Built throughCache(String name, String source, String options) {
-    // The key cannot see what the driver's preprocessor would read from other files.
-    Optional<ProgramCache> usable =
-        cache.filter(unused -> !ProgramCache.readsFiles(source, options));
+  private Built throughCache(
+      Optional<ProgramCache> usable, String name, String source, String options) {
     String key = ProgramCache.key("format " + ProgramFile.VERSION, target(), options, source);
     Optional<Built> cached = usable.flatMap(it -> it.find(key)).flatMap(this::tryCached);
     if (cached.isPresent()) {
@@ -133,7 +134,7 @@ public final class Programs {
     requireCompiler(session.device().hasCompiler(), "binaries");
     Map<ProgramStamp, ProgramFile> bundle = new LinkedHashMap<>();
     for (ProgramSpec spec : specs) {
-      Built built = throughCache(spec.file(), sourceOf(spec), spec.options());
+      Built built = throughCache(cache, spec.file(), sourceOf(spec), spec.options());
       try {
         bundle.put(stampOf(spec), binaryOf(built));
       } finally {
