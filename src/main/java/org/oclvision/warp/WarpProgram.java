@@ -2,13 +2,11 @@ package org.oclvision.warp;
 
 import org.jspecify.annotations.Nullable;
 import org.oclvision.PixelImage;
-import org.oclvision.Schedule;
 import org.oclvision.internal.Call;
 import org.oclvision.internal.ProgramSpec;
 import org.oclvision.internal.Resource;
 import org.oclvision.internal.ResourceCache;
 import org.oclvision.internal.Session;
-import org.oclvision.internal.Tuning;
 import org.oclvision.internal.bindings.Region;
 import org.oclvision.internal.bindings.WarpKernels;
 
@@ -27,10 +25,6 @@ final class WarpProgram implements ResourceCache.Entry {
     patches.defineIn(spec);
     if (tiles != null) {
       tiles.defineIn(spec);
-    }
-    Tuning tuning = session.tuning();
-    if (tuning.schedule() == Schedule.NVIDIA && tuning.value("warp.REGISTERS") > 0) {
-      spec.option("-cl-nv-maxrregcount=" + tuning.value("warp.REGISTERS"));
     }
     kernels =
         call.keep(
