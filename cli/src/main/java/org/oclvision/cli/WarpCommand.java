@@ -3,11 +3,13 @@ package org.oclvision.cli;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Objects;
+import java.util.concurrent.CompletableFuture;
 import org.jspecify.annotations.Nullable;
 import org.oclvision.Accelerator;
 import org.oclvision.HostImage;
 import org.oclvision.cli.support.Command;
 import org.oclvision.cli.support.DeviceOptions;
+import org.oclvision.cli.support.Futures;
 import org.oclvision.cli.support.OutputFiles;
 import org.oclvision.cli.support.Size;
 import org.oclvision.cli.support.Terminal;
@@ -101,10 +103,13 @@ final class WarpCommand implements Command {
   public void run(Terminal terminal) {
     Warp warp = UsageException.checking(this::warp);
     new OutputFiles(List.of(input)).claim(output);
-    HostImage image = ImageFiles.read(input);
-    ImageFiles.requireWritable(output, image.format());
+    // Starting the driver takes about as long as decoding a photo.
+    CompletableFuture<HostImage> reading =
+        CompletableFuture.supplyAsync(() -> ImageFiles.read(input));
     try (Accelerator accelerator = deviceOptions.open(terminal);
         Warper warper = Warper.create(accelerator)) {
+      HostImage image = Futures.join(reading);
+      ImageFiles.requireWritable(output, image.format());
       ImageFiles.write(
           output,
           timings.around(terminal, accelerator, input.toString(), () -> warper.apply(warp, image)));

@@ -72,6 +72,12 @@ public class WarpTest extends FolderTest {
     }
     assertThat(Run.of("warp", input, "-o", input, "--rotate=1").expect(2).err())
         .contains("would be overwritten");
+    assertThat(
+            Run.of("warp", folder.resolve("absent.png"), "-o", output, "--rotate=1")
+                .expect(1)
+                .err())
+        .contains("absent.png: no such file")
+        .doesNotContain("Exception");
     assertThat(output).doesNotExist();
   }
 

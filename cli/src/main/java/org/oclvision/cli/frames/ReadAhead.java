@@ -3,7 +3,6 @@ package org.oclvision.cli.frames;
 import java.util.List;
 import java.util.concurrent.BlockingDeque;
 import java.util.concurrent.CompletableFuture;
-import java.util.concurrent.CompletionException;
 import java.util.concurrent.Executor;
 import java.util.concurrent.LinkedBlockingDeque;
 import java.util.concurrent.Semaphore;
@@ -13,6 +12,7 @@ import java.util.function.BooleanSupplier;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 import org.oclvision.HostImage;
+import org.oclvision.cli.support.Futures;
 import org.oclvision.cli.video.VideoDecoder;
 import org.oclvision.cli.video.VideoFrame;
 import org.oclvision.opencv.ImageFiles;
@@ -80,17 +80,15 @@ final class ReadAhead<T> implements AutoCloseable {
     Event<T> event = take();
     try {
       for (; event.result != null && arrives(event.result); event = take()) {
-        consumer.accept(event.result.join());
+        consumer.accept(Futures.join(event.result));
         event.free.run();
       }
-    } catch (CompletionException e) {
-      throw unchecked(e.getCause());
     } finally {
       firstWantedSource.incrementAndGet();
       dropRestOfSource(event);
     }
     if (event.failure != null && !isStopped()) {
-      throw unchecked(event.failure);
+      throw Futures.unchecked(event.failure);
     }
   }
 
@@ -256,12 +254,5 @@ final class ReadAhead<T> implements AutoCloseable {
 
   private static void settle(CompletableFuture<?> future) {
     future.handle((value, failure) -> true).join();
-  }
-
-  private static RuntimeException unchecked(@Nullable Throwable failure) {
-    if (failure instanceof Error error) {
-      throw error;
-    }
-    return failure instanceof RuntimeException e ? e : new IllegalStateException(failure);
   }
 }

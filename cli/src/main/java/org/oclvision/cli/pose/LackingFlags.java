@@ -84,13 +84,13 @@ final class LackingFlags {
   }
 
   static void refuseGiven(CommandSpec command) {
-    REASONS.forEach(
-        (flag, reason) -> {
-          String value = command.findOption("--" + flag).getValue();
-          if (value != null && !isHarmless(flag, value)) {
-            throw new UsageException("OpenPose's --" + flag + " is not supported: " + reason);
-          }
-        });
+    for (OptionSpec option : command.options()) {
+      String flag = option.longestName().substring("--".length());
+      String reason = REASONS.get(flag);
+      if (reason != null && option.getValue() instanceof String value && !isHarmless(flag, value)) {
+        throw new UsageException("OpenPose's --" + flag + " is not supported: " + reason);
+      }
+    }
   }
 
   private static boolean isHarmless(String flag, String value) {
