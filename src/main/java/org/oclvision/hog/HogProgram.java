@@ -62,7 +62,7 @@ final class HogProgram {
     return ((long) tuning.value("hog.PASS_MEGABYTES") << 20) / Float.BYTES;
   }
 
-  /** How many block values to make before using them. Memory follows the image, not its levels. */
+  /** How many block values to make before using them. */
   long passValues(long firstLevelValues) {
     return Math.min(bandValues(), tuning.value("hog.PASS_FIRST_LEVELS") * firstLevelValues);
   }
