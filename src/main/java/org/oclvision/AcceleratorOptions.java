@@ -160,7 +160,7 @@ public final class AcceleratorOptions {
     }
 
     /**
-     * Replaces one value of kernels/tuning.properties, such as {@code hog.STRIP_ROWS}. This is for
+     * Replaces one value of kernels/tuning.properties, such as {@code hog.SCORE_ROWS}. This is for
      * people who tune kernels: the names may change with any release.
      */
     public Builder tune(String name, int value) {

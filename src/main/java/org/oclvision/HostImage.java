@@ -36,13 +36,7 @@ public sealed class HostImage extends PixelImage permits PinnedImage {
    */
   public static HostImage of(
       ByteBuffer buffer, int width, int height, PixelFormat format, int rowStride) {
-    if (format.sampleType() != SampleType.UINT8 && buffer.order() != ByteOrder.nativeOrder()) {
-      throw new IllegalArgumentException(
-          "a buffer of "
-              + format.sampleType()
-              + " samples must be filled in the machine's byte order:"
-              + " call order(ByteOrder.nativeOrder()) on it first");
-    }
+    HostPixels.requireNativeOrder(buffer, format.sampleType().bytes(), format.sampleType());
     return view(buffer, width, height, format, rowStride);
   }
 

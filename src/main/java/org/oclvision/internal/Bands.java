@@ -1,6 +1,5 @@
 package org.oclvision.internal;
 
-import java.util.concurrent.atomic.AtomicReference;
 import java.util.stream.IntStream;
 
 /** An image's rows, cut into bands that each fit a core's cache, for work on the host. */
@@ -22,22 +21,15 @@ public record Bands(int height, int rowsEach) {
 
   /** On the caller's thread and the common pool's. A failure is thrown once all have stopped. */
   public void forEach(Work work) {
-    AtomicReference<Throwable> failure = new AtomicReference<>();
+    FirstFailure failure = new FirstFailure();
     IntStream.range(0, count())
         .parallel()
         .forEach(
-            band -> {
-              try {
-                work.run(band, band * rowsEach, Math.min(rowsEach, height - band * rowsEach));
-              } catch (RuntimeException | Error e) {
-                failure.set(e);
-              }
-            });
-    if (failure.get() instanceof RuntimeException e) {
-      throw e;
-    }
-    if (failure.get() instanceof Error e) {
-      throw e;
-    }
+            band ->
+                failure.catching(
+                    () ->
+                        work.run(
+                            band, band * rowsEach, Math.min(rowsEach, height - band * rowsEach))));
+    failure.throwIfAny();
   }
 }

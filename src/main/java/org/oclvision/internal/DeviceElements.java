@@ -2,7 +2,6 @@ package org.oclvision.internal;
 
 import java.nio.Buffer;
 import java.nio.ByteBuffer;
-import java.nio.ByteOrder;
 import java.nio.FloatBuffer;
 import java.util.ArrayList;
 import java.util.List;
@@ -37,13 +36,7 @@ public record DeviceElements(DevicePixels rows, ElementType elementType) {
     int elementBytes = elementType.bytes();
     long needed = (long) width * height;
     if (host instanceof ByteBuffer bytes) {
-      if (elementBytes > 1 && bytes.order() != ByteOrder.nativeOrder()) {
-        throw new IllegalArgumentException(
-            "a buffer of "
-                + elementType
-                + " elements must have the machine's byte order:"
-                + " call order(ByteOrder.nativeOrder()) on it first");
-      }
+      HostPixels.requireNativeOrder(bytes, elementBytes, elementType);
       requireSize(needed * elementBytes, host, "bytes");
     } else {
       boolean floats = host instanceof FloatBuffer;

@@ -32,6 +32,17 @@ public record HostPixels(
     return new HostPixels(storage, width, height, stride, pixelBytes, null);
   }
 
+  /** Refuses a buffer whose values, of this size and type, the device would read backwards. */
+  public static void requireNativeOrder(ByteBuffer buffer, int valueBytes, Enum<?> type) {
+    if (valueBytes > 1 && buffer.order() != ByteOrder.nativeOrder()) {
+      throw new IllegalArgumentException(
+          "a buffer of "
+              + type
+              + " values must be filled in the machine's byte order:"
+              + " call order(ByteOrder.nativeOrder()) on it first");
+    }
+  }
+
   /** Dense rows in new pinned memory. */
   public static HostPixels allocatePinned(Session session, int width, int height, int pixelBytes) {
     int bytes = Pixels.denseSize(width, height, pixelBytes);

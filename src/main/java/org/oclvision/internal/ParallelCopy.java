@@ -4,7 +4,6 @@ import static org.oclvision.internal.Integers.ceilDiv;
 
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.concurrent.atomic.AtomicIntegerArray;
-import org.jspecify.annotations.Nullable;
 
 /**
  * Copies an image in bands of rows on several threads, because one cannot keep up with the bus. The
@@ -24,8 +23,8 @@ final class ParallelCopy implements AutoCloseable {
   private final long patienceNanos;
   private final AtomicInteger claimed = new AtomicInteger();
   private final AtomicIntegerArray copied;
+  private final FirstFailure failure = new FirstFailure();
   private volatile int releasedBands;
-  private volatile @Nullable Throwable failure;
   private int copiedBands;
 
   /** Nothing is copied until it is released. */
@@ -53,12 +52,7 @@ final class ParallelCopy implements AutoCloseable {
         CopyCrew.pause();
       }
     }
-    if (failure instanceof RuntimeException e) {
-      throw e;
-    }
-    if (failure instanceof Error e) {
-      throw e;
-    }
+    failure.throwIfAny();
     return copiedRows();
   }
 
@@ -85,11 +79,8 @@ final class ParallelCopy implements AutoCloseable {
   boolean copyBand() {
     for (int band; (band = claimed.get()) < releasedBands; ) {
       if (claimed.compareAndSet(band, band + 1)) {
-        try {
-          from.copyRows(to, band * bandRows, Math.min(bandRows, to.height() - band * bandRows));
-        } catch (RuntimeException | Error e) {
-          failure = e;
-        }
+        int first = band * bandRows;
+        failure.catching(() -> from.copyRows(to, first, Math.min(bandRows, to.height() - first)));
         copied.set(band, 1);
         return true;
       }

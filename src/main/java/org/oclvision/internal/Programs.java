@@ -240,14 +240,20 @@ public final class Programs {
     return session.call(
         "reading a program's binary",
         call -> {
-          Program program = call.use(built.program());
-          byte[] binary = new byte[Math.toIntExact(program.binarySize())];
+          byte[] binary = bytesOf(call.use(built.program()));
           if (binary.length == 0) {
             throw new OclVisionException(session.device().name() + " gives no program binaries");
           }
-          program.copyBinary(binary);
           return new ProgramFile(target(), built.options(), built.signatures(), binary);
         });
+  }
+
+  static byte[] bytesOf(Program program) {
+    byte[] binary = new byte[Math.toIntExact(program.binarySize())];
+    if (binary.length > 0) {
+      program.copyBinary(binary);
+    }
+    return binary;
   }
 
   private String target() {

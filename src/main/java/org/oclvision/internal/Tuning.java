@@ -91,7 +91,7 @@ public final class Tuning {
     return schedule;
   }
 
-  /** One value, by a name such as "hog.STRIP_ROWS". */
+  /** One value, by a name such as "hog.SCORE_ROWS". */
   public int value(String name) {
     Integer value = values.get(name);
     if (value == null) {
