@@ -30,6 +30,25 @@ INLINE float8 eight_at(local const float* aligned) {
   return (float8)(((local const float4*)aligned)[0], ((local const float4*)aligned)[1]);
 }
 
+INLINE float8 total_at(local const float* sums, float8 biases) {
+  UNROLL
+  for (int copy = 0; copy < SUM_COPIES; copy++) {
+    biases += eight_at(sums + copy * TILE_PIXELS * SUM_PITCH);
+  }
+  return biases;
+}
+
+INLINE float8 largest_of_four(local const float* sums, float8 biases, Activation activation,
+                              float8 slopes) {
+  float8 largest = -FLT_MAX;
+#pragma unroll 1
+  for (int i = 0; i < 4; i++) {
+    const float8 total = total_at(sums + (i / 2 * POOLED_TILE_WIDTH + i % 2) * SUM_PITCH, biases);
+    largest = larger(largest, activate8(activation, total, slopes));
+  }
+  return largest;
+}
+
 INLINE void finish_tile(global element* arena, Tiling tiling, local const float* sums,
                         local const uint4* constants, Origin origin) {
   const Ending ending = *(local const Ending*)(constants + CONSTANT_QUADS);
@@ -45,13 +64,13 @@ INLINE void finish_tile(global element* arena, Tiling tiling, local const float*
   for (uint i = get_local_id(0) / (TILE_CHANNELS / 8); i < TILE_PIXELS;
        i += GROUP_SIZE / (TILE_CHANNELS / 8)) {
     const int pixel = output_pixel(tiling, origin, i);
-    if (pixel >= 0) {
-      float8 total = biases;
-      UNROLL
-      for (int copy = 0; copy < SUM_COPIES; copy++) {
-        total += eight_at(sums + (copy * TILE_PIXELS + i) * SUM_PITCH + channel);
-      }
-      finish(arena, ending, total, slopes, pixel, origin.first_channel + channel);
+    local const float* own_sums = sums + i * SUM_PITCH + channel;
+    if (pixel >= 0 && tiling.pools) {
+      store_channels(largest_of_four(own_sums, biases, ending.activation, slopes), arena,
+                     ending.output, pixel, origin.first_channel + channel);
+    } else if (pixel >= 0) {
+      finish(arena, ending, total_at(own_sums, biases), slopes, pixel,
+             origin.first_channel + channel);
     }
   }
 }

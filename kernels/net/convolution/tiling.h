@@ -6,6 +6,7 @@
 
 #define TILE_PIXELS (TEAMS_DOWN * PATCH_PIXELS)
 #define TILE_CHANNELS (TEAMS_ACROSS * PATCH_CHANNELS)
+#define POOLED_TILE_WIDTH 8
 
 // A stage is STAGE_QUADS of each pixel's channels, under one window of the filter's taps. A team
 // multiplies two quads in a step.
@@ -33,6 +34,7 @@ typedef struct {
   uint per_tile_width, per_halo_width;  // 2^20 / width, rounded up.
   int quads;                            // Of a pixel, over all the inputs.
   int channel_tiles;
+  int pools;  // 1 to keep only the largest of each 2x2 results, and else 0.
 } Tiling;
 
 INLINE int stages_of(Tiling tiling) {
@@ -87,9 +89,12 @@ INLINE int input_pixel(Tiling tiling, Origin origin, int2 window, uint cell) {
              : -1;
 }
 
+// Of four pixels that are pooled, only the first has an output.
 INLINE int output_pixel(Tiling tiling, Origin origin, uint pixel) {
   const int2 place = place_of(pixel, tiling.x.tile, tiling.per_tile_width);
   const int2 at = origin.corner + place;
-  const bool inside = place.y < tiling.y.tile && at.x < tiling.x.output && at.y < tiling.y.output;
-  return inside ? (origin.image * tiling.y.output + at.y) * tiling.x.output + at.x : -1;
+  const bool inside = place.y < tiling.y.tile && at.x < tiling.x.output && at.y < tiling.y.output &&
+                      ((at.x | at.y) & tiling.pools) == 0;
+  const int row = (origin.image * tiling.y.output + at.y) >> tiling.pools;
+  return inside ? (row * tiling.x.output + at.x) >> tiling.pools : -1;
 }

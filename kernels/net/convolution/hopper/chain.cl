@@ -6,6 +6,10 @@
 
 #define GROUP_SIZE (MULTIPLIERS + 32 + INPUT_LOADERS)
 
+// Three warpgroups start with 168 registers each, which is too few for the largest patches.
+#define TRADES_REGISTERS (MULTIPLIERS == 256 && STRIPS * OWN_SUMS * PARTS >= 128)
+#define LOADER_REGISTERS (PASSES > 12 ? 88 : 72)
+
 // Each layer's weights are a buffer of their own.
 #define EACH_LATER_LAYER(f) \
   f(1) f(2) f(3) f(4) f(5) f(6) f(7) f(8) f(9) f(10) f(11) f(12) f(13) f(14) f(15)
@@ -15,7 +19,7 @@
 kernel __attribute__((reqd_work_group_size(GROUP_SIZE, 1, 1))) void convolve_chain(
     global element* arena, int layers, int tiles, global const int* restrict table,
     global uint* counters, global const uint4* weights_0 EACH_LATER_LAYER(WEIGHTS_PARAMETER)) {
-  local uint4 memory[LOCAL_QUADS] __attribute__((aligned(128)));
+  local uint4 memory[LOCAL_QUADS + EXCHANGE_QUADS] __attribute__((aligned(128)));
   local Board board;
 
   const uint item = get_local_id(0);
@@ -40,10 +44,19 @@ kernel __attribute__((reqd_work_group_size(GROUP_SIZE, 1, 1))) void convolve_cha
 
   const int warp = agreed(item / 32);
   if (warp < MULTIPLIERS / 32) {
+#if TRADES_REGISTERS
+    asm volatile(
+        SM_90A("setmaxnreg.inc.sync.aligned.u32 %0;")::"n"((3 * 168 - LOADER_REGISTERS) / 2));
+#endif
     while (next_tile(&walk)) {
       make_tile(&walk, arena, memory, warp, item % 32);
     }
-  } else if (warp == MULTIPLIERS / 32) {
+    return;
+  }
+#if TRADES_REGISTERS
+  asm volatile(SM_90A("setmaxnreg.dec.sync.aligned.u32 %0;")::"n"(LOADER_REGISTERS));
+#endif
+  if (warp == MULTIPLIERS / 32) {
     while (next_tile(&walk)) {
       load_weights(&walk, EACH_LATER_LAYER(IF_LAYER) weights_0, memory, item % 32);
     }

@@ -23,10 +23,24 @@ typedef struct {
   Tiling tiling;
   int member_tiles, members;
   int first_entry, entry_words;
+  int padding[3];
 } Layer;
+
+// What finishing a tile needs. It arrives with the first stage, so that no global load delays the
+// results.
+typedef struct {
+  Ending ending;
+  int padding[4];
+  float8 biases[TILE_CHANNELS / 8];
+  float8 slopes[TILE_CHANNELS / 8];
+} Constants;
+
+// One for each tile that has a buffer, and one for the tile that is being finished.
+#define CONSTANT_COPIES (BUFFERS + 1)
 
 // What the warps of a work-group share, apart from the buffers.
 typedef struct {
+  Constants constants[CONSTANT_COPIES];
   Layer layers[LONGEST_CHAIN];
   Signal filled[BUFFERS];
   Signal emptied[BUFFERS];
@@ -92,20 +106,19 @@ INLINE void next_buffer(Walk* walk) {
   }
 }
 
-// An entry has an Ending, then biases and slopes for whole tiles, and then each quad's source.
-INLINE global const Ending* ending_of(const Walk* walk) {
-  return (global const Ending*)(walk->table + walk->layer->first_entry +
-                                walk->member * walk->layer->entry_words);
+INLINE local Constants* constants_of(const Walk* walk) {
+  return walk->board->constants + (uint)walk->round % CONSTANT_COPIES;
 }
 
-INLINE global const float* biases_of(const Walk* walk) {
-  return (global const float*)ending_of(walk) + 16;
+// An entry has an Ending, then each tile's biases and slopes, and then each quad's source.
+INLINE global const int* entry_of(const Walk* walk) {
+  return walk->table + walk->layer->first_entry + walk->member * walk->layer->entry_words;
 }
 
-INLINE global const float* slopes_of(const Walk* walk) {
-  return biases_of(walk) + walk->layer->tiling.channel_tiles * TILE_CHANNELS;
+INLINE global const int* biases_of(const Walk* walk, int first_channel) {
+  return entry_of(walk) + 16 + 2 * first_channel;
 }
 
 INLINE global const int2* sources_of(const Walk* walk) {
-  return (global const int2*)(slopes_of(walk) + walk->layer->tiling.channel_tiles * TILE_CHANNELS);
+  return (global const int2*)biases_of(walk, walk->layer->tiling.channel_tiles * TILE_CHANNELS);
 }

@@ -6,6 +6,7 @@
 
 // A work-item has, of every 8 columns, two in each of two rows.
 #define OWN_SUMS (PATCH_CHANNELS / 2)
+#define STRIPS (PATCH_PIXELS / 64)
 
 // HopperPtx.java takes the comment marks away.
 #define SM_90A(instruction) "//sm_90a " instruction "\n"

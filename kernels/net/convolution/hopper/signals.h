@@ -31,18 +31,13 @@ INLINE void arrive_and_announce(local Signal* signal, uint bytes) {
                : "memory");
 }
 
-INLINE void start_bulk_copy(local uint4* to, global const uint4* from, uint bytes,
+INLINE void start_bulk_copy(local void* to, global const void* from, uint bytes,
                             local Signal* signal) {
   asm volatile(
       "cp.async.bulk.shared::cluster.global.mbarrier::complete_tx::bytes [%0], [%1], %2, [%3];" ::
           "r"(address_of(to)),
       "l"((size_t)from), "r"(bytes), "r"(address_of(signal))
       : "memory");
-}
-
-// OpenCL's own prefetch does nothing here.
-INLINE void fetch_early(global const void* line) {
-  asm volatile("prefetch.global.L1 [%0];" ::"l"((size_t)line));
 }
 
 // Waits for the end of the phase with this parity. The one before the first counts as ended.
@@ -54,11 +49,13 @@ INLINE void await_phase(local Signal* signal, uint parity) {
       : "memory");
 }
 
-// Tells the compiler that a warp agrees on a value, which can then live in a shared register.
-INLINE int agreed(int value) {
-  asm volatile("shfl.sync.idx.b32 %0, %0, 0, 31, 0xffffffff;" : "+r"(value));
+INLINE int from_lane(int value, uint lane) {
+  asm volatile("shfl.sync.idx.b32 %0, %0, %1, 31, 0xffffffff;" : "+r"(value) : "r"(lane));
   return value;
 }
+
+// Tells the compiler that a warp agrees on a value, which can then live in a shared register.
+INLINE int agreed(int value) { return from_lane(value, 0); }
 
 INLINE void meet_warp(void) { asm volatile("bar.warp.sync 0xffffffff;" ::: "memory"); }
 

@@ -37,6 +37,17 @@ public class ConvolutionTest {
     checked(net.convolve("odd groups", left, 30, 1, 3, 1, 10));
     String inner = net.convolve("inner", left, 40, 3);
     checked(net.activate(net.layer("sum", "Eltwise", "", List.of(inner, left)), "ReLU"));
+    // A GPU pools within the convolution, unless a window overhangs its result.
+    String even = grown("even", a, 1);
+    checked(halved(net.activate(net.convolve("pooled", even, 70, 3), "PReLU")));
+    checked(halved(net.convolve("pooled points", even, 13, 1)));
+    checked(halved(grown("overhung", a, 2)));
+    String floor = "pooling_param { kernel_size: 2 stride: 2 ceil_mode: false }";
+    checked(net.layer("cut short", "Pooling", floor, List.of(grown("odd", a, 2))));
+    // It also takes 2x2 pixels as one, where a stride of 2 meets few channels.
+    String few = net.convolve("few", even, 3, 1);
+    checked(net.activate(net.convolve("stem", few, 20, 3, 2, 1, 1), "ReLU"));
+    checked(net.convolve("wider stem", few, 20, 5, 2, 1, 1));
   }
 
   @Test(dataProvider = "schedules", dataProviderClass = TestDevices.class)
@@ -86,7 +97,7 @@ public class ConvolutionTest {
   @DataProvider
   public Object[] tiles() {
     List<AcceleratorOptions> all = new ArrayList<>();
-    for (int tile = 0; tile < 12; tile++) {
+    for (int tile = 0; tile < 14; tile++) {
       var forced = AcceleratorOptions.builder().tune("convolution.TILE", tile);
       if (TestDevices.best().schedule() == Schedule.NVIDIA) {
         all.add(forced.build());
@@ -113,8 +124,13 @@ public class ConvolutionTest {
   public void aLongChainRepeatsItsResult() {
     NetText chain = new NetText();
     String blob = chain.input("image", List.of(1, 40, 1, 1));
-    for (int layer = 0; layer < 20; layer++) {
-      blob = chain.activate(chain.convolve("layer" + layer, blob, 40, 3), "PReLU");
+    for (int block = 0; block < 6; block++) {
+      String[] parts = new String[3];
+      for (int i = 0; i < parts.length; i++) {
+        blob = chain.activate(chain.convolve("layer" + block + i, blob, 40, 3), "PReLU");
+        parts[i] = blob;
+      }
+      blob = chain.join("block" + block, parts);
     }
     NetworkModel model = ModelFile.seeded(chain).read();
     Accelerator device = TestDevices.best();
@@ -139,6 +155,16 @@ public class ConvolutionTest {
         ModelFile.seeded(net)
             .assertAgrees(accelerator, Tensor.noise(batch, 3, height, width), layers);
     assertThat(distances[Precision.FLOAT32.ordinal()]).isLessThan(FLOAT_ACCURACY);
+  }
+
+  private String grown(String name, String blob, int pixels) {
+    String settings = "convolution_param { num_output: 10 kernel_size: %s pad: %s }";
+    return net.layer(name, "Convolution", settings.formatted(pixels + 1, pixels), List.of(blob));
+  }
+
+  private String halved(String blob) {
+    String settings = "pooling_param { kernel_size: 2 stride: 2 }";
+    return net.layer(blob + " halved", "Pooling", settings, List.of(blob));
   }
 
   /** OpenCV names the layer, and we the blob, so a copy stands for both. */

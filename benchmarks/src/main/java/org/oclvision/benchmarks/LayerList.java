@@ -26,7 +26,7 @@ record LayerList(List<Layer> layers) {
   static LayerList of(Model model, List<Integer> shape) {
     LayerList list = new LayerList(new ArrayList<>());
     Map<Value, Integer> positions = new HashMap<>();
-    Fusion.fuse(model.graph().trace(List.of(Shape.of(shape)), model.outputs()))
+    Fusion.fuse(model.graph().trace(List.of(Shape.of(shape)), model.outputs()), false)
         .forEach(output -> list.add(output, positions));
     return list;
   }

@@ -24,7 +24,8 @@ record ChainLink(
   /** Every buffer that is named makes a launch dearer for the host, used or not. */
   private static final int[] NULL_BUFFER = new int[2];
 
-  private static final int LAYER_WORDS = 32;
+  private static final int LAYER_WORDS = 36;
+  private static final int COUNTER_WORDS = 64;
   private static final int WARPGROUP = 128;
 
   @Override
@@ -37,6 +38,8 @@ record ChainLink(
       int entryWords = link.entries.get(0).length;
       IntStream.of(link.tiling).forEach(layers);
       layers.add(link.memberTiles).add(link.entries.size()).add(firstEntry).add(entryWords);
+      // Padding, to keep the entries aligned.
+      layers.add(0).add(0).add(0);
       tiles = Math.addExact(tiles, link.memberTiles * link.entries.size());
       firstEntry += entryWords * link.entries.size();
     }
@@ -44,7 +47,7 @@ record ChainLink(
         links.stream().flatMap(link -> link.entries.stream()).flatMapToInt(IntStream::of);
     Buffer table = launches.table(IntStream.concat(layers.build(), words).toArray());
 
-    Object counters = links.size() > 1 ? launches.counters(2 * LAYER_WORDS) : NULL_BUFFER;
+    Object counters = links.size() > 1 ? launches.counters(COUNTER_WORDS) : NULL_BUFFER;
     List<Object> arguments =
         new ArrayList<>(List.of(Buffer.ARENA, links.size(), tiles, table, counters));
     for (int i = 0; i < LONGEST; i++) {

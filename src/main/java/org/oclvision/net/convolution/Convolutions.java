@@ -13,6 +13,11 @@ public final class Convolutions {
 
   private Convolutions() {}
 
+  /** Only then may a geometry be {@linkplain Geometry#pooled pooled}. */
+  public static boolean runInTiles(Launches launches) {
+    return launches.tuning().schedule() != Schedule.CPU;
+  }
+
   /**
    * Plans convolutions that do not depend on each other. They are equal in geometry, groups, output
    * channels, the channels of each input, the activation's kind, and which residuals they have.
@@ -22,7 +27,7 @@ public final class Convolutions {
     List<Member> all = siblings.stream().flatMap(layer -> Member.of(layer).stream()).toList();
     for (int first = 0; first < all.size(); first += MOST_MEMBERS) {
       List<Member> members = all.subList(first, Math.min(all.size(), first + MOST_MEMBERS));
-      if (launches.tuning().schedule() == Schedule.CPU) {
+      if (!runInTiles(launches)) {
         new Runs(geometry, members, launches).plan();
       } else if (launches.tuning().targetsHopper()
           && launches.tuning().value("convolution.WARPGROUPS") != 0) {
@@ -38,6 +43,8 @@ public final class Convolutions {
     boolean pointwise =
         geometry.rows().equals(Window.POINT) && geometry.columns().equals(Window.POINT);
     int pixels = geometry.outputPixels();
-    return pointwise ? new Geometry(1, 1, pixels, 1, pixels, Window.POINT, Window.POINT) : geometry;
+    return pointwise && !geometry.pooled()
+        ? new Geometry(1, 1, pixels, 1, pixels, Window.POINT, Window.POINT, false)
+        : geometry;
   }
 }

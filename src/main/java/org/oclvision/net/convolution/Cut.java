@@ -22,7 +22,11 @@ record Cut(int input, int output, Window filter, int taps, int cellStep, int til
 
   /** With the smallest tiles that are as few as those of this size. */
   Cut withTilesUpTo(int most) {
-    return new Cut(input, output, filter, taps, cellStep, ceilDiv(output, ceilDiv(output, most)));
+    return withTile(ceilDiv(output, ceilDiv(output, most)));
+  }
+
+  Cut withTile(int size) {
+    return new Cut(input, output, filter, taps, cellStep, size);
   }
 
   /** The largest tile whose halo has at most so many cells; zero or less if there is none. */

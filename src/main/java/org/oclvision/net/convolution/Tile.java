@@ -11,6 +11,7 @@ import org.oclvision.internal.Tuning;
  *
  * @param steps how many times a team takes 32 bytes of input channels in one stage, for each tap
  * @param buffers how many stages local memory holds
+ * @param localKilobytes for those buffers; on Hopper, two slices need more to join their sums
  */
 record Tile(
     int patchPixels,
@@ -36,31 +37,35 @@ record Tile(
 
   static final List<Tile> FOR_WARPGROUPS_OF_HALVES =
       List.of(
-          new Tile(128, 128, 2, 1, 1, 1, 4, 224),
-          new Tile(64, 128, 2, 1, 1, 1, 4, 224),
-          new Tile(128, 64, 2, 1, 1, 1, 4, 224),
-          new Tile(128, 64, 2, 1, 1, 2, 3, 224),
-          new Tile(64, 64, 2, 1, 1, 2, 4, 224),
-          new Tile(64, 32, 2, 1, 1, 2, 6, 222),
-          new Tile(64, 32, 1, 2, 1, 2, 4, 224),
-          new Tile(64, 128, 2, 1, 1, 4, 4, 224),
-          new Tile(64, 32, 1, 1, 1, 8, 6, 222),
-          new Tile(64, 32, 1, 2, 1, 8, 6, 222),
-          new Tile(64, 64, 2, 1, 1, 8, 4, 224),
-          new Tile(64, 32, 1, 1, 1, 4, 4, 224));
+          new Tile(128, 128, 2, 1, 1, 1, 4, 216),
+          new Tile(64, 128, 2, 1, 1, 1, 4, 216),
+          new Tile(128, 64, 2, 1, 1, 1, 4, 216),
+          new Tile(128, 64, 2, 1, 1, 2, 3, 216),
+          new Tile(64, 64, 2, 1, 1, 2, 4, 216),
+          new Tile(64, 32, 2, 1, 1, 2, 6, 216),
+          new Tile(64, 64, 1, 1, 2, 1, 4, 200),
+          new Tile(64, 32, 1, 1, 1, 4, 4, 216),
+          new Tile(64, 128, 2, 1, 1, 4, 4, 216),
+          new Tile(128, 64, 2, 1, 1, 4, 4, 216),
+          new Tile(64, 64, 2, 1, 1, 4, 6, 216),
+          new Tile(64, 128, 1, 1, 2, 2, 6, 180),
+          new Tile(64, 64, 1, 1, 2, 4, 5, 200),
+          new Tile(64, 32, 1, 1, 1, 8, 6, 216));
 
   /** Floats need twice the registers for their sums, and twice the room for their weights. */
   static final List<Tile> FOR_WARPGROUPS_OF_FLOATS =
       List.of(
-          new Tile(128, 64, 2, 1, 1, 1, 4, 224),
-          new Tile(64, 64, 3, 1, 1, 1, 4, 224),
-          new Tile(64, 64, 2, 1, 1, 1, 4, 224),
-          new Tile(64, 64, 2, 1, 1, 2, 4, 224),
-          new Tile(64, 32, 2, 1, 1, 2, 4, 224),
-          new Tile(64, 32, 1, 2, 1, 2, 4, 224),
-          new Tile(64, 128, 2, 1, 1, 4, 4, 224),
-          new Tile(64, 32, 1, 1, 1, 8, 6, 222),
-          new Tile(64, 32, 1, 2, 1, 8, 4, 224));
+          new Tile(128, 64, 2, 1, 1, 1, 4, 216),
+          new Tile(64, 64, 3, 1, 1, 1, 4, 216),
+          new Tile(64, 64, 2, 1, 1, 1, 4, 216),
+          new Tile(64, 64, 2, 1, 1, 2, 4, 216),
+          new Tile(64, 32, 2, 1, 1, 2, 4, 216),
+          new Tile(64, 32, 1, 2, 1, 2, 4, 216),
+          new Tile(64, 128, 2, 1, 1, 4, 4, 216),
+          new Tile(64, 32, 1, 1, 1, 8, 6, 216),
+          new Tile(64, 32, 1, 2, 1, 8, 4, 216),
+          new Tile(64, 64, 1, 1, 2, 1, 2, 200),
+          new Tile(64, 64, 1, 1, 2, 2, 6, 198));
 
   /** All of them, unless the tuning forces one. */
   static List<Tile> allowed(List<Tile> tiles, Tuning tuning) {

@@ -10,7 +10,10 @@ import org.oclvision.internal.ProgramSpec;
 import org.oclvision.net.launch.Geometry;
 
 /** A convolution's output cut into tiles of one shape, and its taps into windows. */
-record Tiling(Tile tile, Cut y, Cut x) {
+record Tiling(Tile tile, Cut y, Cut x, boolean pooled) {
+  /** Gives a Hopper's work-item a pixel and the one below it. */
+  private static final int POOLED_TILE_WIDTH = 8;
+
   /** Keeps the kernel's division by multiplying exact. */
   private static final int MOST_INPUT_QUADS = 2048;
 
@@ -72,7 +75,8 @@ record Tiling(Tile tile, Cut y, Cut x) {
             ceilDiv(1 << 20, x.tile()),
             ceilDiv(1 << 20, x.cells()),
             quads,
-            ceilDiv(outputs, tile.channels()));
+            ceilDiv(outputs, tile.channels()),
+            pooled ? 1 : 0);
     return IntStream.concat(IntStream.concat(y.words(), x.words()), rest).toArray();
   }
 
@@ -87,19 +91,33 @@ record Tiling(Tile tile, Cut y, Cut x) {
     return Math.min(MOST_INPUT_QUADS / tile.stageQuads(), tile.cellsBeside(weightsPerQuad));
   }
 
+  private static int tallest(Tile tile, Cut down, Cut x, int cells) {
+    return Math.min(tile.pixels() / x.tile(), down.largestTileWithin(cells / x.cells()));
+  }
+
   private static Optional<Tiling> fewestTiles(
       Tile tile, Geometry geometry, int weightParts, int rows, int columns) {
     Cut down = Cut.of(geometry.inputHeight(), geometry.outputHeight(), geometry.rows(), rows);
     Cut across = Cut.of(geometry.inputWidth(), geometry.outputWidth(), geometry.columns(), columns);
     int cells = mostCells(tile, weightParts * rows * columns);
+    if (geometry.pooled()) {
+      if (across.largestTileWithin(cells) < POOLED_TILE_WIDTH) {
+        return Optional.empty();
+      }
+      Cut x = across.withTile(POOLED_TILE_WIDTH);
+      int height = tallest(tile, down, x, cells) / 2 * 2;
+      return height > 0
+          ? Optional.of(new Tiling(tile, down.withTile(height), x, true))
+          : Optional.empty();
+    }
     int widest =
         Math.min(Math.min(tile.pixels(), across.output()), across.largestTileWithin(cells));
     Stream.Builder<Tiling> tilings = Stream.builder();
     for (int width = widest; width > 0; ) {
       Cut x = across.withTilesUpTo(width);
-      int height = Math.min(tile.pixels() / x.tile(), down.largestTileWithin(cells / x.cells()));
+      int height = tallest(tile, down, x, cells);
       if (height > 0) {
-        tilings.add(new Tiling(tile, down.withTilesUpTo(height), x));
+        tilings.add(new Tiling(tile, down.withTilesUpTo(height), x, false));
       }
       width = x.tile() - 1;
     }

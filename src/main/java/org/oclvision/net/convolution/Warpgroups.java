@@ -2,6 +2,7 @@ package org.oclvision.net.convolution;
 
 import static org.oclvision.internal.Integers.ceilDiv;
 
+import java.util.Arrays;
 import java.util.Comparator;
 import java.util.List;
 import java.util.stream.IntStream;
@@ -56,7 +57,7 @@ final class Warpgroups {
             tiling.toWords(quads, outputs),
             tiling.tiles(geometry, outputs),
             members.stream()
-                .map(member -> entry(member, order, packed.blocks() * tile.channels()))
+                .map(member -> entry(member, order, tile.channels(), packed.blocks()))
                 .toList(),
             launches.half()
                 ? packed.halfWeights(launches)
@@ -78,12 +79,14 @@ final class Warpgroups {
   private double cycles(Tiling tiling) {
     Tile tile = tiling.tile();
     double strips = (double) tiling.taps() * tile.steps() * tile.teams() * tile.patchPixels() / 64;
-    double multiplying = weightParts * strips * (14 + 0.38 * tile.patchChannels());
+    double multiplying = weightParts * strips * (34 + 0.2 * tile.patchChannels());
     double loading =
-        0.23 * weightParts * tile.weightQuads(tiling.taps())
-            + 0.5 * tiling.cells() * tile.stageQuads();
-    double handingOver = launches.half() ? 140 : 430;
-    double ending = 1200 + 0.3 * tile.pixels() * tile.channels();
+        0.29 * weightParts * tile.weightQuads(tiling.taps())
+            + tiling.cells() * (0.75 + 0.42 * tile.stageQuads());
+    double handingOver = launches.half() ? 100 : 400;
+    boolean crowded = tile.patchPixels() * tile.patchChannels() > 64 * 128;
+    double ending =
+        1250 + 350 * tile.slices() + 0.18 * tile.pixels() * tile.channels() + (crowded ? 3700 : 0);
     int rounds =
         ceilDiv(tiling.tiles(geometry, outputs) * members.size(), launches.device().computeUnits());
     return rounds
@@ -96,8 +99,9 @@ final class Warpgroups {
   }
 
   /** An Ending, biases, slopes and sources, in multiples of 8 words. */
-  private int[] entry(Member member, WeightOrder order, int channels) {
-    float[] constants = new PackedConstants(List.of(member), order, channels).packBiasesAndSlopes();
+  private int[] entry(Member member, WeightOrder order, int block, int blocks) {
+    float[] own = new PackedConstants(List.of(member), order, block).packBiasesAndSlopes();
+    float[] constants = Arrays.copyOf(own, 2 * block * blocks);
     return Stream.of(
             member.endingWords(),
             IntStream.of(new int[4]),

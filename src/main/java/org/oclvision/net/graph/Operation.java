@@ -23,7 +23,8 @@ public interface Operation {
       boolean transposed,
       boolean residual,
       Activation activation,
-      boolean lateResidual)
+      boolean lateResidual,
+      boolean pooled)
       implements Operation {
 
     /** Whether it is neither depthwise nor a deconvolution, which have kernels of their own. */
@@ -33,7 +34,13 @@ public interface Operation {
 
     /** The same windows, with other steps after them. */
     public Convolve with(Filter folded, boolean early, Activation applied, boolean late) {
-      return new Convolve(rows, columns, folded, transposed, early, applied, late);
+      return new Convolve(rows, columns, folded, transposed, early, applied, late, pooled);
+    }
+
+    /** The same, keeping only the largest of each 2x2 results. */
+    public Convolve thenPooled() {
+      return new Convolve(
+          rows, columns, filter, transposed, residual, activation, lateResidual, true);
     }
   }
 

@@ -119,7 +119,7 @@ public final class Value {
     }
     return then(
         Shape.of(shape.size(0), filter.outputs(), height, width),
-        new Convolve(rows, columns, filter, transposed, false, Activation.NONE, false));
+        new Convolve(rows, columns, filter, transposed, false, Activation.NONE, false, false));
   }
 
   /** Multiplies the axes from {@code axis} on, flattened, with a filter of 1x1. */

@@ -13,14 +13,27 @@ import org.oclvision.net.graph.Operation;
 import org.oclvision.net.graph.Operation.Combine;
 import org.oclvision.net.graph.Operation.Convolve;
 import org.oclvision.net.graph.Operation.Pointwise;
+import org.oclvision.net.graph.Operation.Pool;
+import org.oclvision.net.graph.Shape;
 import org.oclvision.net.graph.Value;
+import org.oclvision.net.graph.Window;
 
-/** Merges scales, activations and sums into the operation before them, if nothing else reads it. */
+/**
+ * Merges scales, activations, sums and poolings into the operation before them, if nothing else
+ * reads it.
+ */
 public final class Fusion {
+  private static final Window PAIRS = new Window(2, 2, 1, 0, 0);
+  private static final Pool HALVING = new Pool(PAIRS, PAIRS, Pool.Kind.MAXIMUM);
+
   private Fusion() {}
 
-  /** Values that equal these, and take fewer operations. */
-  public static List<Value> fuse(List<Value> outputs) {
+  /**
+   * Values that equal these, and take fewer operations.
+   *
+   * @param tiled whether convolutions run in tiles, which can pool and want many input channels
+   */
+  public static List<Value> fuse(List<Value> outputs, boolean tiled) {
     Dataflow flow = Dataflow.of(outputs);
     Map<Value, Value> fused = new HashMap<>();
     for (Value value : flow.order()) {
@@ -28,16 +41,38 @@ public final class Fusion {
       Value merged = null;
       for (int i = inputs.size() - 1; i >= 0 && merged == null; i--) {
         if (flow.readers().getOrDefault(value.inputs().get(i), 0) == 1) {
-          merged = merge(inputs.get(i), value.operation(), inputs.get(inputs.size() - 1 - i));
+          merged =
+              tiled && value.operation().equals(HALVING)
+                  ? pooled(inputs.get(i), value.shape())
+                  : merge(inputs.get(i), value.operation(), inputs.get(inputs.size() - 1 - i));
         }
       }
-      fused.put(value, merged != null ? merged : changed(value, value.operation(), inputs));
+      if (merged == null) {
+        Value alone = changed(value, value.operation(), inputs);
+        merged = tiled ? Stems.folded(alone) : alone;
+      }
+      fused.put(value, merged);
     }
     return outputs.stream().map(fused::get).toList();
   }
 
+  /** Not where a window overhangs the convolution's result. */
+  private static @Nullable Value pooled(Value before, Shape halved) {
+    return before.operation() instanceof Convolve convolve
+            && convolve.isOrdinary()
+            && before.inputs().size() == 1
+            && !convolve.pooled()
+            && 2 * halved.size(2) <= before.shape().size(2)
+            && 2 * halved.size(3) <= before.shape().size(3)
+        ? new Value(halved, convolve.thenPooled(), before.inputs()).madeBy(before.layer())
+        : null;
+  }
+
   /** {@code other} is the other operand of an operation that has two. */
   private static @Nullable Value merge(Value before, Operation next, Value other) {
+    if (before.operation() instanceof Convolve convolve && convolve.pooled()) {
+      return null;
+    }
     if (next instanceof Pointwise pointwise) {
       Operation both = followedBy(before.operation(), pointwise);
       return both == null ? null : changed(before, both, before.inputs());

@@ -3,6 +3,7 @@ package org.oclvision.net.plan;
 import java.util.List;
 import java.util.stream.Collectors;
 import org.oclvision.internal.Session;
+import org.oclvision.net.convolution.Convolutions;
 import org.oclvision.net.graph.Detection;
 import org.oclvision.net.graph.Operation;
 import org.oclvision.net.graph.Value;
@@ -19,7 +20,7 @@ final class Planner {
   Planner(Session session, boolean half, int inputs, List<Value> traced) {
     launches = new Launches(session, half, bytes -> arena.allocate(bytes).offset);
     storage = new Storage(arena, launches);
-    List<Value> outputs = Fusion.fuse(traced);
+    List<Value> outputs = Fusion.fuse(traced, Convolutions.runInTiles(launches));
     Dataflow flow = Dataflow.of(outputs);
     for (List<Value> step : Siblings.steps(flow.order())) {
       launches.startStage(step.stream().map(Value::layer).collect(Collectors.joining(" + ")));

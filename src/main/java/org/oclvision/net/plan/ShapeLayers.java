@@ -1,7 +1,5 @@
 package org.oclvision.net.plan;
 
-import java.util.ArrayList;
-import java.util.List;
 import org.oclvision.net.graph.Operation.Concat;
 import org.oclvision.net.graph.Operation.Rearrangement;
 import org.oclvision.net.graph.Strides;
@@ -26,9 +24,7 @@ record ShapeLayers(Storage storage, Launches launches) {
   void concat(Value value, Concat concat) {
     int axis = concat.axis();
     if (axis == 1 && value.shape().rank() == 4) {
-      List<View> pieces = new ArrayList<>();
-      value.inputs().forEach(part -> pieces.addAll(storage.piecesInArena(part)));
-      storage.place(value, pieces);
+      storage.place(value, storage.piecesInOneBuffer(value.inputs()));
       return;
     }
     View output = storage.place(value, storage.newFloats(value.shape()));

@@ -52,6 +52,7 @@ final class Siblings {
         convolve.filter().groups(),
         convolve.residual(),
         convolve.activation().kind(),
-        convolve.lateResidual());
+        convolve.lateResidual(),
+        convolve.pooled());
   }
 }

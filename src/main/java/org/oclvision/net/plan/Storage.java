@@ -149,8 +149,15 @@ final class Storage {
     return stored.asFloats;
   }
 
-  /** What a concat along the channels is made of: views that are all in the arena. */
-  List<View> piecesInArena(Value value) {
+  /** What a concat of these along the channels is made of. */
+  List<View> piecesInOneBuffer(List<Value> parts) {
+    List<View> pieces = parts.stream().flatMap(part -> stored(part).pieces.stream()).toList();
+    return pieces.stream().map(View::buffer).distinct().count() == 1
+        ? pieces
+        : parts.stream().flatMap(part -> piecesInArena(part).stream()).toList();
+  }
+
+  private List<View> piecesInArena(Value value) {
     List<View> pieces = stored(value).pieces;
     if (pieces.get(0).block() != null) {
       return pieces;

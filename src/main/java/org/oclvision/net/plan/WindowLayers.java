@@ -37,8 +37,9 @@ record WindowLayers(Storage storage, Launches launches) {
   private Convolution describe(Value value, Convolve convolve) {
     List<Value> inputs = value.inputs();
     boolean grouped = convolve.filter().groups() > 1;
+    Geometry geometry = geometry(value, convolve.rows(), convolve.columns());
     return new Convolution(
-        geometry(value, convolve.rows(), convolve.columns()),
+        convolve.pooled() ? geometry.beforePooling() : geometry,
         grouped ? List.of(storage.slot(value.input())) : storage.slots(value.input()),
         storage.placeImage(value),
         convolve.filter(),
