@@ -9,6 +9,7 @@
 // Three warpgroups start with 168 registers each, which is too few for the largest patches.
 #define TRADES_REGISTERS (MULTIPLIERS == 256 && STRIPS * OWN_SUMS * PARTS >= 128)
 #define LOADER_REGISTERS (PASSES > 12 ? 88 : 72)
+#define MULTIPLIER_REGISTERS ((3 * 168 - LOADER_REGISTERS) / 2)
 
 // Each layer's weights are a buffer of their own.
 #define EACH_LATER_LAYER(f) \
@@ -45,8 +46,7 @@ kernel __attribute__((reqd_work_group_size(GROUP_SIZE, 1, 1))) void convolve_cha
   const int warp = agreed(item / 32);
   if (warp < MULTIPLIERS / 32) {
 #if TRADES_REGISTERS
-    asm volatile(
-        SM_90A("setmaxnreg.inc.sync.aligned.u32 %0;")::"n"((3 * 168 - LOADER_REGISTERS) / 2));
+    asm volatile(SM_90A("setmaxnreg.inc.sync.aligned.u32 %0;")::"n"(MULTIPLIER_REGISTERS));
 #endif
     while (next_tile(&walk)) {
       make_tile(&walk, arena, memory, warp, item % 32);

@@ -13,11 +13,10 @@
 #define IS_CROWDED (STRIPS * OWN_SUMS >= 128)
 #define ROWS (IS_CROWDED ? 2 : 2 * STRIPS)
 
-#define FOR_EACH(row, v)               \
-  UNROLL                               \
-  for (int row = 0; row < ROWS; row++) \
-    UNROLL                             \
-  for (int v = 0; v < VECTORS; v++)
+#define FOR_UP_TO(i, end) \
+  UNROLL                  \
+  for (int i = 0; i < (end); i++)
+#define FOR_EACH(row, v) FOR_UP_TO(row, ROWS) FOR_UP_TO(v, VECTORS)
 
 // What output_pixel gives for each row.
 typedef struct {

@@ -186,7 +186,7 @@ public final class Call {
   void complete() {
     if (transfers.usesHostMemory() || (job != null && mustFinish())) {
       await();
-    } else if (job != null) {
+    } else if (job != null && session.tuning().value("transfer.FLUSHES") != 0) {
       job.submit();
     }
     if (job != null && timings != null) {

@@ -38,7 +38,11 @@ public class NetOclgrindTest {
   private static void runConvolutions() {
     NetText net = new NetText();
     String first = net.convolve("first", net.input("image", List.of(1, 3, 5, 9)), 12, 3);
-    List<String> outputs = List.of(net.convolve("second", net.join("twice", first, first), 35, 1));
+    String halving = "pooling_param { kernel_size: 2 stride: 2 ceil_mode: false }";
+    List<String> outputs =
+        List.of(
+            net.convolve("second", net.join("twice", first, first), 35, 1),
+            net.layer("halved", "Pooling", halving, List.of(net.convolve("third", first, 9, 1))));
     if (TestDevices.best().schedule() == Schedule.GPU) {
       for (int tile = 0; tile < PORTABLE_TILES; tile++) {
         agrees(net, outputs, Tensor.noise(1, 3, 5, 9), "convolution.TILE", tile);
