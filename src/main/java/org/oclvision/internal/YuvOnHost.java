@@ -1,6 +1,7 @@
 package org.oclvision.internal;
 
 import static java.nio.ByteOrder.LITTLE_ENDIAN;
+import static java.util.Objects.requireNonNullElseGet;
 import static org.oclvision.internal.Integers.ceilDiv;
 import static org.oclvision.internal.YuvFactors.FRACTION_BITS;
 import static org.oclvision.internal.YuvPixels.BGR_BYTES;
@@ -9,6 +10,8 @@ import java.lang.invoke.MethodHandles;
 import java.lang.invoke.VarHandle;
 import java.nio.ByteBuffer;
 import java.nio.IntBuffer;
+import java.util.Queue;
+import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.stream.Stream;
 
 /**
@@ -23,56 +26,86 @@ final class YuvOnHost {
   private static final VarHandle WORDS =
       MethodHandles.byteArrayViewVarHandle(int[].class, LITTLE_ENDIAN);
 
-  private final YuvPixels frame;
   private final YuvPlanes layout;
   private final YuvFactors factors;
   private final int quads;
+  private final byte[][] planes;
   private final Samples ys;
   private final Samples us;
   private final Samples vs;
   private final Chroma[] chromaOfPixel;
   private final int[] grey;
   private final int[][] bgrWords;
+  private final int[] rowWords;
+  private final ByteBuffer rowBytes;
+  private YuvPixels band;
 
+  /** For any bands of this frame, one after another. */
   private YuvOnHost(YuvPixels frame) {
-    this.frame = frame;
+    band = frame;
     layout = frame.layout();
     factors = YuvFactors.of(frame.colors());
     quads = ceilDiv(frame.width(), QUAD);
-    byte[][] planes = frame.planes().stream().map(YuvOnHost::bytesOf).toArray(byte[][]::new);
-    // In every layout and turn, the samples of successive quads are equally far apart.
-    ys = new Samples(planes[0], lumaAt(QUAD, 0) - lumaAt(0, 0));
-    us = new Samples(planes[layout.uPlane()], chromaAt(QUAD, 0) - chromaAt(0, 0));
-    vs = new Samples(planes[layout.vPlane()], us.step);
+    planes = new byte[layout.count()][0];
+    ys = new Samples(0);
+    us = new Samples(layout.uPlane());
+    vs = new Samples(layout.vPlane());
     chromaOfPixel = Stream.generate(Chroma::new).limit(QUAD).toArray(Chroma[]::new);
     grey = new int[quads];
     bgrWords = new int[BGR_BYTES][quads];
+    rowWords = new int[quads * BGR_BYTES];
+    rowBytes = ByteBuffer.allocate(rowWords.length * Integer.BYTES).order(LITTLE_ENDIAN);
   }
 
   static void convert(YuvPixels from, HostPixels to) {
     if (from.overlaps(to)) {
-      new YuvOnHost(from).convertTo(to);
+      new YuvOnHost(from).convertBand(from, to);
       return;
     }
+    // New arrays for every band would be as large as the frame, and never in the cache.
+    Queue<YuvOnHost> idle = new ConcurrentLinkedQueue<>();
     int width = from.width();
     Bands.of(width, from.height())
         .forEach(
-            (band, y, rows) ->
-                new YuvOnHost(from.region(0, y, width, rows))
-                    .convertTo(to.region(0, y, width, rows)));
+            (number, y, rows) -> {
+              YuvOnHost converter = requireNonNullElseGet(idle.poll(), () -> new YuvOnHost(from));
+              converter.convertBand(from.region(0, y, width, rows), to.region(0, y, width, rows));
+              idle.add(converter);
+            });
   }
 
-  private void convertTo(HostPixels to) {
-    int width = frame.width();
-    int[] words = new int[quads * BGR_BYTES];
-    ByteBuffer bgr = ByteBuffer.allocate(words.length * Integer.BYTES);
-    IntBuffer bgrAsWords = bgr.order(LITTLE_ENDIAN).asIntBuffer();
-    HostPixels row = HostPixels.view(bgr, width, 1, frame.rowBytes(), BGR_BYTES);
-    for (int y = 0; y < frame.height(); y++) {
+  private void convertBand(YuvPixels from, HostPixels to) {
+    load(from);
+    HostPixels row = HostPixels.view(rowBytes, to.width(), 1, to.rowBytes(), BGR_BYTES);
+    IntBuffer rowAsWords = rowBytes.asIntBuffer();
+    for (int y = 0; y < to.height(); y++) {
       convertRow(y);
-      interleave(bgrWords[0], bgrWords[1], bgrWords[2], words);
-      bgrAsWords.put(0, words);
-      row.copyTo(to.region(0, y, width, 1));
+      interleave(bgrWords[0], bgrWords[1], bgrWords[2], rowWords);
+      rowAsWords.put(0, rowWords);
+      row.copyTo(to.region(0, y, to.width(), 1));
+    }
+  }
+
+  /** Copies the planes without gaps, and with room to read a word at the last sample. */
+  private void load(YuvPixels next) {
+    band = next;
+    for (int i = 0; i < planes.length; i++) {
+      HostPixels plane = band.planes().get(i);
+      int bytes = plane.rowBytes() * plane.height() + Integer.BYTES - 1;
+      if (planes[i].length < bytes) {
+        planes[i] = new byte[bytes];
+      }
+      ByteBuffer copy = ByteBuffer.wrap(planes[i]);
+      plane.copyTo(
+          HostPixels.view(
+              copy, plane.width(), plane.height(), plane.rowBytes(), plane.pixelBytes()));
+    }
+    // In every layout and turn, the samples of successive quads are equally far apart.
+    ys.restart(lumaAt(QUAD, 0) - lumaAt(0, 0));
+    us.restart(chromaAt(QUAD, 0) - chromaAt(0, 0));
+    vs.restart(us.step);
+    for (Chroma chroma : chromaOfPixel) {
+      chroma.at = -1;
     }
   }
 
@@ -80,7 +113,7 @@ final class YuvOnHost {
     int rounding = 1 << (FRACTION_BITS - 1);
     Chroma chroma = chromaOfPixel[0];
     for (int x = 0; x < QUAD; x++) {
-      int count = (frame.width() + QUAD - 1 - x) / QUAD;
+      int count = (band.width() + QUAD - 1 - x) / QUAD;
       ys.seek(lumaAt(x, y), count);
       ys.weigh(factors.luma(), rounding - factors.black() * factors.luma(), grey);
       if (x == 0 || chromaAt(x, y) != chroma.at) {
@@ -94,14 +127,14 @@ final class YuvOnHost {
   }
 
   private int lumaAt(int x, int y) {
-    return frame.row(x, y) * frame.planes().get(0).rowBytes()
-        + frame.column(x, y) * layout.lumaStep()
+    return band.row(x, y) * band.planes().get(0).rowBytes()
+        + band.column(x, y) * layout.lumaStep()
         + layout.yFirst();
   }
 
   private int chromaAt(int x, int y) {
-    return (frame.row(x, y) >> layout.shiftY()) * frame.planes().get(layout.uPlane()).rowBytes()
-        + (frame.column(x, y) >> layout.shiftX()) * layout.chromaStep();
+    return (band.row(x, y) >> layout.shiftY()) * band.planes().get(layout.uPlane()).rowBytes()
+        + (band.column(x, y) >> layout.shiftX()) * layout.chromaStep();
   }
 
   /** Makes one more channel each word's highest byte. Math.min and max would not be vectorised. */
@@ -121,27 +154,22 @@ final class YuvOnHost {
     }
   }
 
-  /** Without gaps, and with room to read a word at the last sample. */
-  private static byte[] bytesOf(HostPixels plane) {
-    ByteBuffer bytes = ByteBuffer.allocate(plane.rowBytes() * plane.height() + Integer.BYTES - 1);
-    plane.copyTo(
-        HostPixels.view(
-            bytes, plane.width(), plane.height(), plane.rowBytes(), plane.pixelBytes()));
-    return bytes.array();
-  }
-
   /** One sample of each quad, in words that often hold the next pixels' samples too. */
   private final class Samples {
-    private final byte[] plane;
-    private final int step;
+    private final int planeIndex;
     private final int[] words = new int[quads];
+    private int step;
     private int wordsAt;
     private int wordCount;
     private int shift;
 
-    Samples(byte[] plane, int step) {
-      this.plane = plane;
-      this.step = step;
+    Samples(int planeIndex) {
+      this.planeIndex = planeIndex;
+    }
+
+    void restart(int newStep) {
+      step = newStep;
+      wordCount = 0;
     }
 
     /** Moves to this byte of the plane for the first quad. Only {@code count} quads have one. */
@@ -155,6 +183,7 @@ final class YuvOnHost {
     }
 
     private void read(int at, int count) {
+      byte[] plane = planes[planeIndex];
       if (step == Integer.BYTES && count > 0) {
         ByteBuffer.wrap(plane).position(at).order(LITTLE_ENDIAN).asIntBuffer().get(words, 0, count);
         return;
@@ -184,7 +213,7 @@ final class YuvOnHost {
     private static final int NEUTRAL = 128;
 
     private final int[][] shares = new int[BGR_BYTES][quads];
-    private int at = -1;
+    private int at;
 
     void seek(int next, int count) {
       if (next == at) {

@@ -8,8 +8,9 @@ import static org.bytedeco.opencv.global.opencv_imgproc.getTextSize;
 import static org.bytedeco.opencv.global.opencv_imgproc.putText;
 
 import java.awt.Rectangle;
+import java.util.Arrays;
 import java.util.List;
-import java.util.function.BiConsumer;
+import java.util.function.Function;
 import org.bytedeco.javacpp.PointerScope;
 import org.bytedeco.opencv.global.opencv_imgproc;
 import org.bytedeco.opencv.opencv_core.Mat;
@@ -27,6 +28,7 @@ public final class Drawing {
     Uninterrupted.load(opencv_imgproc.class);
   }
 
+  private static final byte[] GREEN = {60, (byte) 230, 60};
   private static final int FONT = opencv_imgproc.FONT_HERSHEY_SIMPLEX;
 
   /** A rectangle in the image's pixels, and an ASCII label that may be empty. */
@@ -54,14 +56,23 @@ public final class Drawing {
       withBoxes(image, boxes).copyTo(destination);
       return;
     }
-    try (PointerScope scope = new PointerScope()) {
-      copyAsBgr(image, canvas);
+    if (!image.equals(canvas)) {
+      try (PointerScope scope = new PointerScope()) {
+        copyAsBgr(image, canvas);
+      }
     }
     // Lines and text keep their apparent size in a large picture.
     int weight = Math.max(1, Math.min(canvas.width(), canvas.height()) / 500);
+    int reach = weight / 2 + 1;
+    int line = 2 * reach + 1;
+    byte[] green =
+        greenPixels(
+            Math.max(
+                canvas.width() * Math.min(line, canvas.height()),
+                canvas.height() * Math.min(line, canvas.width())));
     for (Box box : boxes) {
+      outline(canvas, box, reach, green);
       try (PointerScope scope = new PointerScope()) {
-        outline(canvas, box, weight);
         label(canvas, box, weight);
       }
     }
@@ -79,8 +90,18 @@ public final class Drawing {
     Mats.borrow(converted, PixelFormat.BGR8).copyTo(canvas);
   }
 
-  /** Each line is centred on the box's outermost pixels. */
-  private static void outline(HostImage canvas, Box box, int weight) {
+  private static byte[] greenPixels(int count) {
+    byte[] pixels = Arrays.copyOf(GREEN, count * GREEN.length);
+    for (int filled = GREEN.length; filled < pixels.length; ) {
+      int more = Math.min(filled, pixels.length - filled);
+      System.arraycopy(pixels, 0, pixels, filled, more);
+      filled += more;
+    }
+    return pixels;
+  }
+
+  /** Each line reaches this far to both sides of the box's outermost pixels. */
+  private static void outline(HostImage canvas, Box box, int reach, byte[] green) {
     if (box.width() < 1 || box.height() < 1) {
       return;
     }
@@ -90,8 +111,8 @@ public final class Drawing {
             new Rectangle(box.x(), box.y() + box.height() - 1, box.width(), 1),
             new Rectangle(box.x(), box.y(), 1, box.height()),
             new Rectangle(box.x() + box.width() - 1, box.y(), 1, box.height()))) {
-      side.grow(weight / 2 + 1, weight / 2 + 1);
-      paint(canvas, side, (patch, corner) -> {});
+      side.grow(reach, reach);
+      paint(canvas, side, part -> HostImage.of(green, part.width, part.height, PixelFormat.BGR8));
     }
   }
 
@@ -105,24 +126,22 @@ public final class Drawing {
     paint(
         canvas,
         new Rectangle(box.x(), box.y(), text.width() + 2 * margin, text.height() + 2 * margin),
-        (patch, corner) -> {
-          Point start = new Point(corner.x() + margin, corner.y() + margin + text.height());
-          putText(patch, box.label(), start, FONT, scale, Scalar.all(0), weight, LINE_AA, false);
+        part -> {
+          Scalar green = new Scalar(GREEN[0] & 0xff, GREEN[1] & 0xff, GREEN[2] & 0xff, 0);
+          Mat tab = new Mat(part.height, part.width, CV_8UC3, green);
+          Point start =
+              new Point(box.x() - part.x + margin, box.y() - part.y + margin + text.height());
+          putText(tab, box.label(), start, FONT, scale, Scalar.all(0), weight, LINE_AA, false);
+          return Mats.borrow(tab, PixelFormat.BGR8);
         });
   }
 
-  /**
-   * Covers what is visible of an area with a green patch, because OpenCV cannot reach a canvas on
-   * the heap. {@code detail} gets the patch, and where the area's corner is on it.
-   */
-  private static void paint(HostImage canvas, Rectangle area, BiConsumer<Mat, Point> detail) {
-    Rectangle visible = area.intersection(new Rectangle(canvas.width(), canvas.height()));
-    if (visible.isEmpty()) {
-      return;
+  /** Copies a patch onto the part of an area that is visible. OpenCV cannot draw on the heap. */
+  private static void paint(
+      HostImage canvas, Rectangle area, Function<Rectangle, HostImage> patch) {
+    Rectangle part = area.intersection(new Rectangle(canvas.width(), canvas.height()));
+    if (!part.isEmpty()) {
+      patch.apply(part).copyTo(canvas.region(part.x, part.y, part.width, part.height));
     }
-    Mat patch = new Mat(visible.height, visible.width, CV_8UC3, new Scalar(60, 230, 60, 0));
-    detail.accept(patch, new Point(area.x - visible.x, area.y - visible.y));
-    Mats.borrow(patch, PixelFormat.BGR8)
-        .copyTo(canvas.region(visible.x, visible.y, visible.width, visible.height));
   }
 }

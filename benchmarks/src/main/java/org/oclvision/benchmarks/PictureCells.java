@@ -91,7 +91,7 @@ final class PictureCells {
     Job<HostImage> job =
         new Job<HostImage>(
                 ours, (found, reference, precision) -> Check.ofImages(found, reference.get(), 0.1))
-            .beside(Rival.OPENCV_CPU, theirs::apply);
+            .beside(Rival.OPENCV_CPU, theirs);
     matrix.add("drawing.withBoxes", variant, Load.of(HD), job).through(MAT);
   }
 
