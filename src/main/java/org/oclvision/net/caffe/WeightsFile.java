@@ -4,12 +4,12 @@ import com.google.protobuf.ByteString;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.ArrayList;
-import java.util.HashMap;
-import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
 import org.oclvision.BadFileException;
+import org.oclvision.internal.Bands;
 import org.oclvision.net.graph.Constant;
 import org.oclvision.net.graph.LayerException;
 import org.oclvision.net.graph.ModelFiles;
@@ -20,9 +20,11 @@ import org.oclvision.net.schema.Caffemodel;
 public final class WeightsFile implements Weights {
   private static final String DAMAGED = "the file is cut off, damaged or not a .caffemodel";
 
+  private record Stored(String name, List<Caffemodel.Blob> blobs) {}
+
   private final Path file;
-  private final Map<String, List<Constant>> blobs = new HashMap<>();
-  private final Set<String> ambiguous = new HashSet<>();
+  private final Map<String, List<Constant>> blobs = new ConcurrentHashMap<>();
+  private final Set<String> ambiguous = ConcurrentHashMap.newKeySet();
   private boolean damaged;
 
   /** Keeps what comes before any damage, so that the first layer without weights can be named. */
@@ -34,8 +36,11 @@ public final class WeightsFile implements Weights {
     } catch (IOException e) {
       damaged = true;
     }
-    net.getLayerList().forEach(layer -> add(layer.getName(), layer.getBlobsList()));
-    net.getLayersList().forEach(layer -> add(layer.getName(), layer.getBlobsList()));
+    List<Stored> layers = new ArrayList<>();
+    net.getLayerList().forEach(it -> layers.add(new Stored(it.getName(), it.getBlobsList())));
+    net.getLayersList().forEach(it -> layers.add(new Stored(it.getName(), it.getBlobsList())));
+    // Most of the time goes to touching new pages of the heap, which threads can share.
+    new Bands(layers.size(), 1).forEach((index, first, count) -> add(layers.get(index)));
   }
 
   /** Reads a .binaryproto, which is one blob. */
@@ -83,14 +88,15 @@ public final class WeightsFile implements Weights {
     return shapes.stream().map(shape -> shape.raised(Shape.MAX_RANK)).toList();
   }
 
-  private void add(String layer, List<Caffemodel.Blob> stored) {
+  private void add(Stored layer) {
     try {
-      if (!stored.isEmpty()
-          && blobs.put(layer, stored.stream().map(WeightsFile::decode).toList()) != null) {
-        ambiguous.add(layer);
+      if (!layer.blobs.isEmpty()
+          && blobs.put(layer.name, layer.blobs.stream().map(WeightsFile::decode).toList())
+              != null) {
+        ambiguous.add(layer.name);
       }
     } catch (LayerException e) {
-      throw new BadFileException(file, e.in(layer, "weights").problem(), e);
+      throw new BadFileException(file, e.in(layer.name, "weights").problem(), e);
     }
   }
 
