@@ -64,8 +64,7 @@ record Tile(
           new Tile(64, 128, 2, 1, 1, 4, 4, 216),
           new Tile(64, 32, 1, 1, 1, 8, 6, 216),
           new Tile(64, 32, 1, 2, 1, 8, 4, 216),
-          new Tile(64, 64, 1, 1, 2, 1, 2, 200),
-          new Tile(64, 64, 1, 1, 2, 2, 6, 198));
+          new Tile(64, 64, 1, 1, 2, 1, 2, 200));
 
   /** All of them, unless the tuning forces one. */
   static List<Tile> allowed(List<Tile> tiles, Tuning tuning) {

@@ -75,22 +75,12 @@ final class Warpgroups {
         .option(HopperPtx.OPTION);
   }
 
-  /** An estimate for the busiest compute unit, fitted to an H100. */
+  /** An estimate for the busiest compute unit. */
   private double cycles(Tiling tiling) {
-    Tile tile = tiling.tile();
-    double strips = (double) tiling.taps() * tile.steps() * tile.teams() * tile.patchPixels() / 64;
-    double multiplying = weightParts * strips * (34 + 0.2 * tile.patchChannels());
-    double loading =
-        0.29 * weightParts * tile.weightQuads(tiling.taps())
-            + tiling.cells() * (0.75 + 0.42 * tile.stageQuads());
-    double handingOver = launches.half() ? 100 : 400;
-    boolean crowded = tile.patchPixels() * tile.patchChannels() > 64 * 128;
-    double ending =
-        1250 + 350 * tile.slices() + 0.18 * tile.pixels() * tile.channels() + (crowded ? 3700 : 0);
     int rounds =
         ceilDiv(tiling.tiles(geometry, outputs) * members.size(), launches.device().computeUnits());
-    return rounds
-        * (tiling.stages(quads) * (Math.max(multiplying, loading) + handingOver) + ending);
+    TileCosts costs = launches.half() ? TileCosts.OF_HALVES : TileCosts.OF_FLOATS;
+    return rounds * (tiling.stages(quads) * costs.ofStage(tiling) + costs.ofEnding(tiling.tile()));
   }
 
   /** Less than a launch costs the device, or a chain would keep to the tile of its first layer. */
