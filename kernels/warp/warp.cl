@@ -1,6 +1,6 @@
 // Warps for one pixel format, filter and kind of mapping. WarpProgram.java supplies the defines.
 
-// These come first because a header is inserted at its first #include, whatever #if surrounds that.
+// These come first because a header is inserted where it is first named, under any condition.
 #include "warp/patch.h"
 #include "warp/sample.h"
 #include "warp/store.h"

@@ -86,7 +86,7 @@ public class ProgramSetTest {
   @Test
   public void someoneElsesProgramIsRefused() {
     Path file = folder.resolve("own.bin");
-    try (ComputeProgram program = TestDevices.best().compile("kernel void one() {}")) {
+    try (ComputeProgram program = TestDevices.best().compile("kernel void one(global int* a) {}")) {
       program.save(file);
     }
     refused(() -> Accelerator.open(loading(file).build()), "none of oclvision's programs");

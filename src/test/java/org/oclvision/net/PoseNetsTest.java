@@ -38,18 +38,21 @@ public class PoseNetsTest {
   @Test(groups = "slow")
   public void everyLayerOfCocoHasATimeOnTheDevice() {
     String prototxt = PoseNet.COCO.prototxt();
+    Accelerator device = TestDevices.best();
+    // A GPU pools within the convolutions.
+    boolean poolsApart = device.schedule() == Schedule.CPU;
+    String types = poolsApart ? "Convolution|Pooling" : "Convolution";
     List<String> layers =
-        Pattern.compile("name: \"(\\w+)\" type: \"(Convolution|Pooling)\"")
+        Pattern.compile("name: \"(\\w+)\" type: \"(" + types + ")\"")
             .matcher(prototxt)
             .results()
             .map(layer -> layer.group(1))
             .toList();
-    Accelerator device = TestDevices.best();
     try (Network network =
             Network.create(device, ModelFile.seeded(prototxt).read(), Precision.FLOAT32);
         Blob input = Tensor.noise(1, 3, 32, 48).upload(device)) {
       Map<String, Duration> stages = device.time(() -> network.forward(input).close()).stages();
-      assertThat(layers).hasSize(92 + 3);
+      assertThat(layers).hasSize(poolsApart ? 92 + 3 : 92);
       assertThat(stages.keySet().stream().flatMap(Pattern.compile(" \\+ ")::splitAsStream))
           .containsOnlyOnceElementsOf(layers);
       assertThat(stages).containsKey("maps6_5 + fields6_5");
