@@ -8,6 +8,7 @@ import java.util.List;
 import org.oclvision.Accelerator;
 import org.oclvision.AcceleratorOptions;
 import org.oclvision.Schedule;
+import org.oclvision.internal.Internals;
 import org.oclvision.net.seeded.NetText;
 import org.oclvision.tensor.Precision;
 import org.oclvision.testing.TestDevices;
@@ -75,7 +76,7 @@ public class ConvolutionTest {
 
   /** The last layer's weights fill the staging buffer more than once. */
   @Test
-  public void smallConstantsShareABuffer() {
+  public void smallConstantsShareABufferWhereSubBuffersAreSafe() {
     NetText chain = new NetText();
     String blob = chain.input("image", List.of(1, 64, 2, 3));
     for (int layer = 0; layer < 10; layer++) {
@@ -88,7 +89,8 @@ public class ConvolutionTest {
           Blob input = Tensor.noise(1, 64, 2, 3).upload(own)) {
         long before = own.usage().allocations();
         network.forward(input).close();
-        assertThat(own.usage().allocations() - before).isLessThan(10);
+        boolean shared = own.usage().allocations() - before < 10;
+        assertThat(shared).isEqualTo(Internals.session(own).tuning().hasSafeSubBuffers());
       }
     }
   }

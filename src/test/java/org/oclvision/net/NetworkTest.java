@@ -3,6 +3,8 @@ package org.oclvision.net;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import java.io.IOException;
+import java.nio.file.Files;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
@@ -113,6 +115,26 @@ public class NetworkTest {
           .isEqualTo(run(network, accelerator, Tensor.of(blob.item(1))));
       assertThatThrownBy(() -> network.forwardInto(blob, Map.of("output", wide)))
           .hasMessage("\"output\" is 2x3x5x5, unlike the Blob of 2x7x5x5");
+    }
+  }
+
+  /** Files of this size are mapped, and a mapping that outlived its bytes would crash the JVM. */
+  @Test
+  public void aModelOutlivesItsFile() throws IOException {
+    NetText caffe = new NetText();
+    caffe.convolve("wide", caffe.input("input", List.of(1, 64, 1, 1)), 4400, 1);
+    OnnxModel onnx = new OnnxModel(13);
+    String wide =
+        onnx.node(
+            "Conv", onnx.input("input", List.of(1, 64, 1, 1)), onnx.random(0, 1, 4400, 64, 1, 1));
+    Tensor input = Tensor.noise(1, 64, 1, 1);
+    for (ModelFile large : List.of(ModelFile.seeded(caffe), onnx.write(List.of(wide)))) {
+      float[] expected = large.run(input).values();
+      NetworkModel model = large.read();
+      Files.write(large.weights(), new byte[0]);
+      try (Network network = Network.create(accelerator, model, Precision.FLOAT32)) {
+        assertThat(run(network, accelerator, input)).isEqualTo(expected);
+      }
     }
   }
 

@@ -13,6 +13,7 @@ import org.oclvision.internal.Bands;
 import org.oclvision.internal.Call;
 import org.oclvision.internal.Resource;
 import org.oclvision.internal.Session;
+import org.oclvision.internal.Tuning;
 import org.oclvision.internal.bindings.Context;
 import org.oclvision.internal.bindings.Memory;
 
@@ -77,7 +78,9 @@ final class Constants {
   }
 
   private List<Map<Object, Contents>> bundlesOfMissing(Map<Object, Contents> wanted) {
-    long limit = 1024L * session.tuning().value("net.SHARED_KIB");
+    // A plan that is evicted frees its sub-buffers while others use the same buffer.
+    Tuning tuning = session.tuning();
+    long limit = tuning.hasSafeSubBuffers() ? 1024L * tuning.value("net.SHARED_KIB") : 0;
     List<Map<Object, Contents>> bundles = new ArrayList<>();
     long room = 0;
     for (Map.Entry<Object, Contents> entry : wanted.entrySet()) {
