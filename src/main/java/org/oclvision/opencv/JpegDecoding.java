@@ -5,8 +5,10 @@ import java.awt.color.ColorSpace;
 import java.awt.image.BufferedImage;
 import java.awt.image.DataBuffer;
 import java.awt.image.DataBufferByte;
+import java.awt.image.Raster;
 import java.io.ByteArrayInputStream;
 import java.io.IOException;
+import java.io.UncheckedIOException;
 import java.nio.ByteBuffer;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -19,6 +21,9 @@ import javax.imageio.ImageIO;
 import javax.imageio.ImageReadParam;
 import javax.imageio.ImageReader;
 import javax.imageio.ImageTypeSpecifier;
+import javax.imageio.spi.IIORegistry;
+import javax.imageio.spi.ImageReaderSpi;
+import javax.imageio.spi.ServiceRegistry;
 import javax.imageio.stream.MemoryCacheImageInputStream;
 import org.oclvision.BadFileException;
 import org.oclvision.HostImage;
@@ -46,7 +51,7 @@ final class JpegDecoding {
    */
   static Optional<HostImage> decode(Path file, byte[] jpeg) {
     DeclaredSize size = JpegSegments.declaredSize(file, ByteBuffer.wrap(jpeg));
-    boolean plain = JpegSegments.hasPlainColours(ByteBuffer.wrap(jpeg));
+    boolean plain = JpegSegments.decodesAlike(ByteBuffer.wrap(jpeg));
     if (plain && size.pixels() > MAX_TRUSTED_PIXELS) {
       check(file, jpeg);
     }
@@ -84,20 +89,22 @@ final class JpegDecoding {
 
   /** The last pixel takes all the data to reach, and no memory to keep. */
   private static void check(Path file, byte[] jpeg) {
-    read(
-        file,
-        jpeg,
+    Reading<Raster> lastPixel =
         reader -> {
           ImageReadParam how = reader.getDefaultReadParam();
           how.setSourceRegion(new Rectangle(0, reader.getHeight(0) - 1, 1, 1));
           return reader.readRaster(0, how);
-        });
+        };
+    // Of a kind that the JDK does not know, the end is all that can be checked.
+    if (read(file, jpeg, lastPixel).isEmpty() && !JpegSegments.hasEnd(ByteBuffer.wrap(jpeg))) {
+      throw new BadFileException(file, ImageDecoding.CUT_OFF);
+    }
   }
 
   /** Empty where the JDK gives up. OpenCV knows more kinds, so it has the last word. */
   private static <T> Optional<T> read(Path file, byte[] jpeg, Reading<T> reading) {
     List<String> warnings = new ArrayList<>();
-    ImageReader reader = ImageIO.getImageReadersByFormatName("jpeg").next();
+    ImageReader reader = readerOfTheJdk();
     var bytes = new ByteArrayInputStream(JpegSegments.withoutProfile(jpeg));
     reader.setInput(new MemoryCacheImageInputStream(bytes), true, true);
     reader.addIIOReadWarningListener((source, warning) -> warnings.add(warning));
@@ -111,6 +118,22 @@ final class JpegDecoding {
     }
     refuseDamage(file, jpeg, warnings);
     return result;
+  }
+
+  /** A plug-in on the class path comes first, and has its own idea of colours and of damage. */
+  private static ImageReader readerOfTheJdk() {
+    ServiceRegistry.Filter isOwn =
+        provider ->
+            provider.getClass().getModule().equals(ImageIO.class.getModule())
+                && List.of(((ImageReaderSpi) provider).getFormatNames()).contains("jpeg");
+    try {
+      return IIORegistry.getDefaultInstance()
+          .getServiceProviders(ImageReaderSpi.class, isOwn, false)
+          .next()
+          .createReaderInstance();
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
+    }
   }
 
   private static void refuseDamage(Path file, byte[] jpeg, List<String> warnings) {

@@ -20,6 +20,9 @@ final class JpegSegments {
   private static final int COMMENT = 0xfe;
   // Among the markers that start a frame, but do not.
   private static final Set<Integer> TABLE_MARKERS = Set.of(0xc4, 0xc8, 0xcc);
+  // A component's samples across and down, a digit each.
+  private static final int ONE_SAMPLE = 0x11;
+  private static final Set<Integer> LUMA_OF_422_AND_420 = Set.of(0x21, 0x22);
   private static final byte[] EXIF = "Exif\0\0".getBytes(ISO_8859_1);
 
   private JpegSegments() {}
@@ -41,18 +44,23 @@ final class JpegSegments {
     return size;
   }
 
-  /**
-   * Whether it is grey, or has three components whose meaning all decoders agree on. The JDK takes
-   * them for RGB if they are of one size and not numbered from 1, and libjpeg for YCbCr.
-   */
-  static boolean hasPlainColours(ByteBuffer jpeg) {
+  /** Whether the JDK gives OpenCV's pixels for it, whichever libjpeg that JDK was built with. */
+  static boolean decodesAlike(ByteBuffer jpeg) {
     int at = frameHeader(jpeg);
     if (at < 0 || jpeg.get(at + 9) != 3 || at + 19 > jpeg.limit()) {
       return at >= 0 && jpeg.get(at + 9) == 1;
     }
     // Each component has a number, its sampling and its table.
-    return jpeg.get(at + 11) != jpeg.get(at + 14)
-        || IntStream.range(0, 3).allMatch(i -> jpeg.get(at + 10 + 3 * i) == i + 1);
+    int luma = jpeg.get(at + 11);
+    if (jpeg.get(at + 14) != ONE_SAMPLE || jpeg.get(at + 17) != ONE_SAMPLE) {
+      return false;
+    }
+    if (luma == ONE_SAMPLE) {
+      // Unless they are numbered from 1, the JDK takes them for RGB, and libjpeg for YCbCr.
+      return IntStream.range(0, 3).allMatch(i -> jpeg.get(at + 10 + 3 * i) == i + 1);
+    }
+    // The old libjpeg in most JDKs does not interpolate chroma that is halved in height alone.
+    return LUMA_OF_422_AND_420.contains(luma);
   }
 
   /** Phones put more after it, such as a video or a depth map. */
@@ -62,6 +70,10 @@ final class JpegSegments {
       at = at + 4 <= jpeg.limit() ? next(jpeg, at) : at + 1;
     }
     return Math.min(at, jpeg.limit() - 2);
+  }
+
+  static boolean hasEnd(ByteBuffer jpeg) {
+    return marker(jpeg, endOfImage(jpeg)) == END_OF_IMAGE;
   }
 
   /** The contents of the EXIF segment; empty if there is none. */

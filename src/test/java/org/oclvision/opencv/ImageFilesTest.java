@@ -7,7 +7,9 @@ import static org.bytedeco.opencv.global.opencv_imgcodecs.IMREAD_UNCHANGED;
 import static org.bytedeco.opencv.global.opencv_imgcodecs.IMWRITE_JPEG_PROGRESSIVE;
 import static org.bytedeco.opencv.global.opencv_imgcodecs.IMWRITE_JPEG_RST_INTERVAL;
 import static org.bytedeco.opencv.global.opencv_imgcodecs.IMWRITE_JPEG_SAMPLING_FACTOR;
+import static org.bytedeco.opencv.global.opencv_imgcodecs.IMWRITE_JPEG_SAMPLING_FACTOR_411;
 import static org.bytedeco.opencv.global.opencv_imgcodecs.IMWRITE_JPEG_SAMPLING_FACTOR_422;
+import static org.bytedeco.opencv.global.opencv_imgcodecs.IMWRITE_JPEG_SAMPLING_FACTOR_440;
 import static org.bytedeco.opencv.global.opencv_imgcodecs.IMWRITE_JPEG_SAMPLING_FACTOR_444;
 import static org.bytedeco.opencv.global.opencv_imgcodecs.imread;
 import static org.oclvision.SampleType.FLOAT32;
@@ -25,11 +27,15 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Arrays;
 import java.util.List;
+import java.util.Locale;
 import java.util.stream.IntStream;
 import java.util.zip.CRC32;
 import javax.imageio.IIOImage;
 import javax.imageio.ImageIO;
+import javax.imageio.ImageReader;
 import javax.imageio.ImageWriter;
+import javax.imageio.spi.IIORegistry;
+import javax.imageio.spi.ImageReaderSpi;
 import javax.imageio.stream.MemoryCacheImageOutputStream;
 import org.oclvision.BadFileException;
 import org.oclvision.HostImage;
@@ -160,12 +166,64 @@ public class ImageFilesTest {
             insert(ascii(renumbered), 2, adobeSaysRgb),
             jpegOf(inks.getRaster()),
             jpeg(COLOUR, IMWRITE_JPEG_SAMPLING_FACTOR, IMWRITE_JPEG_SAMPLING_FACTOR_422),
+            jpeg(COLOUR, IMWRITE_JPEG_SAMPLING_FACTOR, IMWRITE_JPEG_SAMPLING_FACTOR_440),
+            jpeg(COLOUR, IMWRITE_JPEG_SAMPLING_FACTOR, IMWRITE_JPEG_SAMPLING_FACTOR_411),
             jpeg(COLOUR, IMWRITE_JPEG_PROGRESSIVE, 1),
             jpeg(COLOUR, IMWRITE_JPEG_RST_INTERVAL, 2),
             jpeg(TestImages.noise(67, 45, PixelFormat.GRAY8, 1), IMWRITE_JPEG_PROGRESSIVE, 0))) {
       Path saved = save("kind.jpg", file);
       assertSame(ImageFiles.read(saved), Mats.view(imread(saved.toString(), IMREAD_UNCHANGED)));
       assertRefused(save("cut.jpg", Arrays.copyOf(file, file.length - 300)), "cut off");
+    }
+  }
+
+  /** Most JDKs cannot decode such a frame, and so cannot report its damage. */
+  @Test
+  void aWebcamsFrameWithoutHuffmanTablesIsReadUnlessItsEndIsLost() throws IOException {
+    String whole = new String(jpeg(COLOUR), ISO_8859_1);
+    byte[] frame = ascii(whole.replaceFirst("(?s)\377\304.*?(?=\377\332)", ""));
+    assertThat(frame.length).isLessThan(whole.length() - 400);
+    assertSame(
+        ImageFiles.read(save("frame.jpg", frame)), ImageFiles.read(save("a.jpg", ascii(whole))));
+    Arrays.fill(frame, frame.length - 300, frame.length, (byte) 0);
+    assertRefused(save("frame.jpg", frame), "cut off");
+  }
+
+  @Test
+  void aPlugInOfImageIoChangesNothing() throws IOException {
+    Path file = save("photo.jpg", jpeg(COLOUR));
+    HostImage expected = ImageFiles.read(file);
+    IIORegistry registry = IIORegistry.getDefaultInstance();
+    ImageReaderSpi own =
+        ImageIO.getImageReadersByFormatName("jpeg").next().getOriginatingProvider();
+    ImageReaderSpi plugIn = new BrokenPlugIn();
+    registry.registerServiceProvider(plugIn);
+    try {
+      registry.setOrdering(ImageReaderSpi.class, plugIn, own);
+      assertSame(ImageFiles.read(file), expected);
+    } finally {
+      registry.deregisterServiceProvider(plugIn);
+    }
+  }
+
+  private static final class BrokenPlugIn extends ImageReaderSpi {
+    BrokenPlugIn() {
+      names = new String[] {"jpeg"};
+    }
+
+    @Override
+    public boolean canDecodeInput(Object source) {
+      return true;
+    }
+
+    @Override
+    public ImageReader createReaderInstance(Object extension) {
+      throw new AssertionError("the plug-in was asked");
+    }
+
+    @Override
+    public String getDescription(Locale locale) {
+      return "broken";
     }
   }
 
