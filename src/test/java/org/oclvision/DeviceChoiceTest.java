@@ -7,7 +7,6 @@ import java.util.List;
 import org.oclvision.ComputeDevice.SharedVirtualMemory;
 import org.oclvision.testing.ChildJvm;
 import org.oclvision.testing.Concurrently;
-import org.oclvision.testing.TempFolder;
 import org.oclvision.testing.TestDevices;
 import org.testng.annotations.Test;
 
@@ -77,14 +76,8 @@ public class DeviceChoiceTest {
 
   @Test
   public void withoutADriverTheErrorSaysWhatToInstall() {
-    try (TempFolder empty = new TempFolder()) {
-      String output =
-          new ChildJvm(Opener.class)
-              .environment("OCL_ICD_VENDORS", empty.path().toString())
-              .environment("OCL_ICD_FILENAMES", "")
-              .run();
-      assertThat(output).contains("available false", "apt install pocl-opencl-icd");
-    }
+    String output = new ChildJvm(Opener.class).runWithoutDrivers();
+    assertThat(output).contains("available false", "apt install pocl-opencl-icd");
   }
 
   @Test

@@ -1,8 +1,8 @@
 package org.oclvision;
 
 import static org.assertj.core.api.Assertions.assertThat;
-import static org.assertj.core.api.Assertions.assertThatIllegalArgumentException;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import static org.oclvision.testing.Refusals.refused;
 
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
@@ -76,9 +76,5 @@ public class HostImageTest {
     refused(() -> HostImage.of(bigEndian, 2, 2, PixelFormat.GRAY16), "byte order");
     HostImage readOnly = HostImage.of(bigEndian.asReadOnlyBuffer(), 2, 2, PixelFormat.GRAY8);
     refused(() -> readOnly.copy().copyTo(readOnly), "read-only");
-  }
-
-  private static void refused(Runnable action, String message) {
-    assertThatIllegalArgumentException().isThrownBy(action::run).withMessageContaining(message);
   }
 }

@@ -2,6 +2,7 @@ package org.oclvision;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatExceptionOfType;
+import static org.oclvision.testing.Refusals.badFile;
 
 import java.io.IOException;
 import java.nio.file.Files;
@@ -76,11 +77,11 @@ public class ProgramSetTest {
   public void aProgramThatIsMissingOrDifferentIsRefusedWithTheReason() {
     HostImage image = HostImage.allocate(4, 4, PixelFormat.GRAY8);
     try (Accelerator gpu = Accelerator.open(loading(bundle).tune("tensor.SPAN", 32).build())) {
-      refused(() -> Warper.create(gpu).apply(Warp.rotate(3), image), "lacks warp/warp.cl");
-      refused(() -> HogDetector.create(gpu, gpu, HogModel.daimler()), "another geometry");
-      refused(() -> doubled(gpu), "tuning");
+      badFile(() -> Warper.create(gpu).apply(Warp.rotate(3), image), "lacks warp/warp.cl");
+      badFile(() -> HogDetector.create(gpu, gpu, HogModel.daimler()), "another geometry");
+      badFile(() -> doubled(gpu), "tuning");
     }
-    refused(() -> TestDevices.best().loadProgram(bundle), "a feature's programs");
+    badFile(() -> TestDevices.best().loadProgram(bundle), "a feature's programs");
   }
 
   @Test
@@ -89,7 +90,7 @@ public class ProgramSetTest {
     try (ComputeProgram program = TestDevices.best().compile("kernel void one(global int* a) {}")) {
       program.save(file);
     }
-    refused(() -> Accelerator.open(loading(file).build()), "none of oclvision's programs");
+    badFile(() -> Accelerator.open(loading(file).build()), "none of oclvision's programs");
   }
 
   @Test
@@ -104,7 +105,7 @@ public class ProgramSetTest {
         damaged[place] ^= (byte) (1 << random.nextInt(8));
       }
       Files.write(file, damaged);
-      refused(() -> Accelerator.open(loading(file).build()), "its checksum is wrong");
+      badFile(() -> Accelerator.open(loading(file).build()), "its checksum is wrong");
     }
   }
 
@@ -118,11 +119,5 @@ public class ProgramSetTest {
 
   private static AcceleratorOptions.Builder loading(Path file) {
     return AcceleratorOptions.builder().binary(file);
-  }
-
-  private static void refused(Runnable action, String reason) {
-    assertThatExceptionOfType(BadFileException.class)
-        .isThrownBy(action::run)
-        .withMessageContaining(reason);
   }
 }

@@ -3,6 +3,7 @@ package org.oclvision;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatExceptionOfType;
 import static org.assertj.core.api.Assertions.assertThatIllegalStateException;
+import static org.oclvision.testing.Refusals.badFile;
 
 import java.io.IOException;
 import java.nio.file.Files;
@@ -100,11 +101,5 @@ public class ProgramTest {
       assertThat(program.kernelNames()).containsExactly("one");
       return program.origin();
     }
-  }
-
-  private static void badFile(Runnable action, String message) {
-    assertThatExceptionOfType(BadFileException.class)
-        .isThrownBy(action::run)
-        .withMessageContaining(message);
   }
 }

@@ -3,7 +3,6 @@ package org.oclvision;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import java.io.IOException;
-import java.nio.file.Path;
 import java.util.List;
 import java.util.Random;
 import java.util.concurrent.CompletableFuture;
@@ -14,18 +13,18 @@ import org.oclvision.depth.FrameSize;
 import org.oclvision.hog.HogDetector;
 import org.oclvision.hog.HogModel;
 import org.oclvision.net.Blob;
+import org.oclvision.net.ModelFile;
 import org.oclvision.net.Network;
 import org.oclvision.net.seeded.NetText;
-import org.oclvision.net.seeded.SeededWeights;
 import org.oclvision.pose.BodyLayout;
 import org.oclvision.pose.Planted;
 import org.oclvision.pose.PoseEstimator;
 import org.oclvision.pose.PoseOptions;
 import org.oclvision.pose.planted.PlantedMaps;
+import org.oclvision.tensor.Precision;
 import org.oclvision.testing.ChildJvm;
 import org.oclvision.testing.ProcessMemory;
 import org.oclvision.testing.TestImages;
-import org.oclvision.testing.TextFiles;
 import org.oclvision.warp.Interpolation;
 import org.oclvision.warp.Warp;
 import org.oclvision.warp.Warper;
@@ -110,10 +109,7 @@ public class SoakTest {
     NetText net = new NetText();
     net.convolve(
         "second", net.convolve("first", net.input("image", List.of(1, 3, 8, 8)), 16, 3), 16, 3);
-    Path prototxt = TextFiles.write(net.toString());
-    Path weights = TextFiles.write(new byte[0], ".caffemodel");
-    SeededWeights.write(prototxt, weights, 1);
-    return Network.load(device, prototxt, weights);
+    return Network.create(device, ModelFile.seeded(net).read(), Precision.FLOAT32);
   }
 
   private static void infer(Accelerator device, Network network, int width, int height) {

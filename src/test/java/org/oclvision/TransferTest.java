@@ -1,9 +1,9 @@
 package org.oclvision;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.oclvision.testing.TestArrays.direct;
 
 import java.nio.ByteBuffer;
-import java.nio.ByteOrder;
 import java.time.Duration;
 import java.util.List;
 import org.oclvision.testing.Concurrently;
@@ -19,8 +19,7 @@ public class TransferTest {
       for (int channels = 1; channels <= 4; channels++) {
         PixelFormat format = PixelFormat.of(channels, type);
         HostImage original = TestImages.noise(701, 403, format, channels);
-        ByteBuffer direct = ByteBuffer.allocateDirect(12000 * 403).order(ByteOrder.nativeOrder());
-        HostImage strided = HostImage.of(direct, 701, 403, format, 12000);
+        HostImage strided = HostImage.of(direct(12000 * 403), 701, 403, format, 12000);
         try (DeviceImage first = gpu.upload(original);
             PinnedImage pinned = gpu.allocatePinned(710, 410, format);
             DeviceImage canvas = gpu.allocate(720, 420, format)) {
@@ -41,8 +40,7 @@ public class TransferTest {
     Accelerator gpu = TestDevices.with(schedule);
     HostImage patch = TestImages.noise(5, 4, PixelFormat.GRAY_FLOAT, 1);
     HostImage expected = TestImages.noise(9, 8, PixelFormat.GRAY_FLOAT, 2);
-    ByteBuffer unaligned =
-        ByteBuffer.allocateDirect(400).position(1).order(ByteOrder.nativeOrder());
+    ByteBuffer unaligned = direct(400).position(1);
     try (DeviceImage source = gpu.upload(patch);
         PinnedImage pinned = gpu.allocatePinned(9, 8, PixelFormat.GRAY_FLOAT)) {
       List<HostImage> canvases =

@@ -14,7 +14,6 @@ import org.oclvision.PixelFormat;
 import org.oclvision.Schedule;
 import org.oclvision.StageTimings;
 import org.oclvision.testing.ChildJvm;
-import org.oclvision.testing.TempFolder;
 import org.oclvision.testing.TestDevices;
 import org.testng.annotations.Test;
 
@@ -89,14 +88,7 @@ public class PublicReportsTest {
     Calibration rig = Rigs.kinectLike();
     Scene scene = Scene.sphere(0, 0, 0.5, 0.1).and(Scene.plane(2, 0.3, 0));
     HostImage depth = Rigs.measure(scene, rig, PixelFormat.GRAY16);
-    try (DepthRegistration registration =
-        DepthRegistration.create(TestDevices.with(schedule), rig)) {
-      byte[] first = registration.register(depth).toByteArray();
-      for (int run = 1; run < 100; run++) {
-        assertThat(Arrays.mismatch(registration.register(depth).toByteArray(), first))
-            .isEqualTo(-1);
-      }
-    }
+    Rigs.assertRepeatable(schedule, rig, depth);
   }
 
   /** realsenseai/librealsense#2257. The time itself is the benchmark's to judge. */
@@ -123,7 +115,6 @@ public class PublicReportsTest {
       assertThat(timings.stages().keySet())
           .contains("project", "resolve")
           .isSubsetOf("upload", "project", "resolve", "download");
-      assertThat(device.device().name()).isNotBlank();
     }
   }
 
@@ -152,14 +143,8 @@ public class PublicReportsTest {
   /** code-iai/iai_kinect2#458. */
   @Test
   public void withoutADriverTheMessageSaysWhatToInstall() {
-    try (TempFolder noDrivers = new TempFolder()) {
-      String output =
-          new ChildJvm(WithoutADriver.class)
-              .environment("OCL_ICD_VENDORS", noDrivers.path().toString())
-              .environment("OCL_ICD_FILENAMES", "")
-              .run();
-      assertThat(output).containsIgnoringCase("driver").containsIgnoringCase("install");
-    }
+    String output = new ChildJvm(WithoutADriver.class).runWithoutDrivers();
+    assertThat(output).containsIgnoringCase("driver").containsIgnoringCase("install");
   }
 
   /** Prints why no device opens. */

@@ -102,15 +102,7 @@ public class RealFramesTest {
 
   @Test(groups = "slow", dataProvider = "schedules", dataProviderClass = TestDevices.class)
   public void aHundredRunsGiveTheSameBytes(Schedule schedule) throws IOException {
-    HostImage depth = image("kinect2/0010_sync_depth");
-    try (DepthRegistration registration =
-        DepthRegistration.create(TestDevices.with(schedule), read("A"))) {
-      byte[] first = registration.register(depth).toByteArray();
-      for (int run = 1; run < 100; run++) {
-        assertThat(Arrays.mismatch(registration.register(depth).toByteArray(), first))
-            .isEqualTo(-1);
-      }
-    }
+    Rigs.assertRepeatable(schedule, read("A"), image("kinect2/0010_sync_depth"));
   }
 
   @Test

@@ -1,5 +1,7 @@
 package org.oclvision.depth;
 
+import static org.assertj.core.api.Assertions.assertThat;
+
 import java.util.Arrays;
 import java.util.function.IntBinaryOperator;
 import org.oclvision.Accelerator;
@@ -104,6 +106,17 @@ final class Rigs {
     Accelerator device = TestDevices.with(schedule);
     try (DepthRegistration registration = DepthRegistration.create(device, rig, options)) {
       return registration.register(depth);
+    }
+  }
+
+  static void assertRepeatable(Schedule schedule, Calibration rig, HostImage depth) {
+    try (DepthRegistration registration =
+        DepthRegistration.create(TestDevices.with(schedule), rig)) {
+      byte[] first = registration.register(depth).toByteArray();
+      for (int run = 1; run < 100; run++) {
+        assertThat(Arrays.mismatch(registration.register(depth).toByteArray(), first))
+            .isEqualTo(-1);
+      }
     }
   }
 }

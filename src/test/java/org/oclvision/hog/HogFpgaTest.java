@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatExceptionOfType;
 import static org.oclvision.hog.OpenCvHog.assertSameBoxes;
 import static org.oclvision.hog.OpenCvHog.assertSameDescriptors;
+import static org.oclvision.testing.Refusals.badFile;
 
 import java.io.IOException;
 import java.nio.file.Files;
@@ -14,7 +15,6 @@ import java.util.List;
 import org.bytedeco.opencv.global.opencv_imgcodecs;
 import org.oclvision.Accelerator;
 import org.oclvision.AcceleratorOptions;
-import org.oclvision.BadFileException;
 import org.oclvision.ComputeProgram;
 import org.oclvision.DeviceKind;
 import org.oclvision.HostImage;
@@ -142,21 +142,15 @@ public class HogFpgaTest {
     private void refuse() throws IOException {
       try (Accelerator scoring = loading("scoring.aocx");
           Accelerator old = loading("old.aocx")) {
-        refused(() -> HogDetector.create(old, old, PEOPLE), "another version");
-        refused(() -> HogDetector.create(scoring, scoring, HogModel.daimler()), "another geometry");
-        refused(() -> HogDetector.create(scoring, PEOPLE).detect(WINDOW), "lacks hog/hog.cl");
+        badFile(() -> HogDetector.create(old, old, PEOPLE), "another version");
+        badFile(() -> HogDetector.create(scoring, scoring, HogModel.daimler()), "another geometry");
+        badFile(() -> HogDetector.create(scoring, PEOPLE).detect(WINDOW), "lacks hog/hog.cl");
       }
       byte[] whole = Files.readAllBytes(folder.resolve("scoring.aocx"));
       Files.write(folder.resolve("cut.aocx"), Arrays.copyOf(whole, whole.length / 2));
-      refused(() -> loading("cut.aocx"), "damaged");
-      refused(() -> elsewhere("hog.bin"), "built for Intel(R) FPGA Emulation Device");
-      refused(() -> elsewhere("scoring.aocx"), "another device");
-    }
-
-    private static void refused(Runnable action, String reason) {
-      assertThatExceptionOfType(BadFileException.class)
-          .isThrownBy(action::run)
-          .withMessageContaining(reason);
+      badFile(() -> loading("cut.aocx"), "damaged");
+      badFile(() -> elsewhere("hog.bin"), "built for Intel(R) FPGA Emulation Device");
+      badFile(() -> elsewhere("scoring.aocx"), "another device");
     }
 
     private Accelerator loading(String name) {

@@ -1,7 +1,7 @@
 package org.oclvision.internal;
 
 import static org.assertj.core.api.Assertions.assertThat;
-import static org.assertj.core.api.Assertions.assertThatExceptionOfType;
+import static org.oclvision.testing.Refusals.badFile;
 
 import java.io.IOException;
 import java.nio.file.Files;
@@ -12,7 +12,6 @@ import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
 import org.oclvision.Accelerator;
-import org.oclvision.BadFileException;
 import org.oclvision.ComputeDevice;
 import org.oclvision.ComputeProgram;
 import org.oclvision.testing.Concurrently;
@@ -77,9 +76,7 @@ public class ProgramCacheTest {
       assertThat(saved.target()).contains(device.name(), device.driverVersion());
       new ProgramFile("an older driver", saved.options(), saved.signatures(), saved.binary())
           .write(file);
-      assertThatExceptionOfType(BadFileException.class)
-          .isThrownBy(() -> gpu.loadProgram(file))
-          .withMessageContainingAll("an older driver", device.name());
+      badFile(() -> gpu.loadProgram(file), "an older driver", device.name());
     }
   }
 

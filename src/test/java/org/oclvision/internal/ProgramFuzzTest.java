@@ -2,7 +2,7 @@ package org.oclvision.internal;
 
 import static java.nio.charset.StandardCharsets.US_ASCII;
 import static org.assertj.core.api.Assertions.assertThat;
-import static org.assertj.core.api.Assertions.assertThatExceptionOfType;
+import static org.oclvision.testing.Refusals.badFile;
 
 import java.nio.ByteBuffer;
 import java.nio.file.Files;
@@ -12,7 +12,6 @@ import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
 import java.util.zip.CRC32C;
-import org.oclvision.BadFileException;
 import org.oclvision.Schedule;
 import org.oclvision.internal.launch.Parameter;
 import org.oclvision.testing.Fuzzer;
@@ -80,9 +79,7 @@ public class ProgramFuzzTest {
   public void aTuningForAnUnknownScheduleIsRefusedThoughTheChecksumIsRight() {
     assertThat(SavedTuning.parse(FILE, sealed(tuning("GPU"))))
         .isEqualTo(new SavedTuning(Schedule.GPU, Map.of("a", 7)));
-    assertThatExceptionOfType(BadFileException.class)
-        .isThrownBy(() -> SavedTuning.parse(FILE, sealed(tuning("DSP"))))
-        .withMessageContaining("malformed");
+    badFile(() -> SavedTuning.parse(FILE, sealed(tuning("DSP"))), "malformed");
   }
 
   @Test

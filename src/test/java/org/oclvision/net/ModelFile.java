@@ -22,7 +22,7 @@ import org.oclvision.testing.TestDevices;
 import org.oclvision.testing.TextFiles;
 
 /** A model on disk that both we and OpenCV run. An ONNX model has no prototxt. */
-record ModelFile(Path prototxt, Path weights) {
+public record ModelFile(Path prototxt, Path weights) {
   static ModelFile shared(String stem) {
     return stem.endsWith(".onnx")
         ? new ModelFile(null, SharedData.path("nets/" + stem))
@@ -31,7 +31,8 @@ record ModelFile(Path prototxt, Path weights) {
             SharedData.path("nets/" + stem.replace("_deploy", "") + ".caffemodel"));
   }
 
-  static ModelFile seeded(Object prototxt) {
+  /** From a prototxt, or from its text. */
+  public static ModelFile seeded(Object prototxt) {
     Path text = prototxt instanceof Path file ? file : TextFiles.write(prototxt.toString());
     Path weights = TextFiles.write(new byte[0], ".caffemodel");
     SeededWeights.write(text, weights, 1);
@@ -42,7 +43,7 @@ record ModelFile(Path prototxt, Path weights) {
     return precision == Precision.FLOAT16 ? 1e-2 : 1e-4;
   }
 
-  NetworkModel read() {
+  public NetworkModel read() {
     return prototxt == null
         ? NetworkModel.readOnnx(weights)
         : NetworkModel.readCaffe(prototxt, weights);

@@ -5,12 +5,11 @@ import static org.assertj.core.api.Assertions.assertThat;
 import java.nio.file.Path;
 import java.util.Comparator;
 import java.util.List;
+import org.oclvision.net.ModelFile;
 import org.oclvision.net.NetworkModel;
-import org.oclvision.net.seeded.SeededWeights;
 import org.oclvision.pose.planted.PlantedMaps;
 import org.oclvision.pose.planted.PlantedModel;
 import org.oclvision.testing.TempFolder;
-import org.oclvision.testing.TextFiles;
 
 /** Models without trained weights, and a check that planted people came back. */
 public final class Planted {
@@ -29,10 +28,8 @@ public final class Planted {
   }
 
   public static NetworkModel seeded(Object prototxt) {
-    Path text = prototxt instanceof Path file ? file : TextFiles.write(prototxt.toString());
-    Path weights = TextFiles.write(new byte[0], ".caffemodel");
-    SeededWeights.write(text, weights, 1);
-    return PoseModels.readCaffe(text, weights);
+    ModelFile files = ModelFile.seeded(prototxt);
+    return PoseModels.readCaffe(files.prototxt(), files.weights());
   }
 
   /** The planted ones are in the network's pixels. */

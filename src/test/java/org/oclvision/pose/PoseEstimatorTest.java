@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatExceptionOfType;
 import static org.assertj.core.api.Assertions.assertThatIllegalStateException;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import static org.oclvision.testing.Refusals.badFile;
 import static org.oclvision.testing.Refusals.refused;
 import static org.oclvision.testing.TestImages.noise;
 
@@ -12,7 +13,6 @@ import java.util.ArrayList;
 import java.util.List;
 import org.oclvision.Accelerator;
 import org.oclvision.AcceleratorOptions;
-import org.oclvision.BadFileException;
 import org.oclvision.DeviceImage;
 import org.oclvision.HostImage;
 import org.oclvision.OutOfDeviceMemoryException;
@@ -184,9 +184,12 @@ public class PoseEstimatorTest {
 
   @Test
   public void aMissingModelComesWithAdvice() {
-    assertThatExceptionOfType(BadFileException.class)
-        .isThrownBy(() -> PoseModels.readCaffe(Path.of("no.prototxt"), Path.of("no.caffemodel")))
-        .withMessageContainingAll("no.caffemodel", "Apache-2.0", "non-commercial", "docs/pose.md");
+    badFile(
+        () -> PoseModels.readCaffe(Path.of("no.prototxt"), Path.of("no.caffemodel")),
+        "no.caffemodel",
+        "Apache-2.0",
+        "non-commercial",
+        "docs/pose.md");
   }
 
   @Test

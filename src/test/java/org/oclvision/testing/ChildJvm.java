@@ -12,6 +12,8 @@ import java.util.concurrent.TimeUnit;
 
 /** Runs a test's main class in a new JVM, for what happens once per process or may kill it. */
 public final class ChildJvm {
+  static final String JAVA = Path.of(System.getProperty("java.home"), "bin", "java").toString();
+
   private static final int TIMEOUT_SECONDS = 300;
 
   private final Class<?> main;
@@ -45,10 +47,19 @@ public final class ChildJvm {
     return this;
   }
 
+  /** Hides every OpenCL driver, by naming an empty folder as the one that lists them. */
+  public String runWithoutDrivers() {
+    try (TempFolder empty = new TempFolder()) {
+      return environment("OCL_ICD_VENDORS", empty.path().toString())
+          .environment("OCL_ICD_FILENAMES", "")
+          .run();
+    }
+  }
+
   /** What the child printed, once it has exited with status 0. */
   public String run(String... arguments) {
     List<String> command = new ArrayList<>(wrapper);
-    command.add(Path.of(System.getProperty("java.home"), "bin", "java").toString());
+    command.add(JAVA);
     command.addAll(options);
     command.addAll(List.of("-cp", System.getProperty("java.class.path"), main.getName()));
     command.addAll(List.of(arguments));

@@ -80,7 +80,7 @@ public final class Fuzzer {
   private static List<String> command(Class<?> target, Path scratch, Path results) {
     return new ArrayList<>(
         List.of(
-            Path.of(System.getProperty("java.home"), "bin", "java").toString(),
+            ChildJvm.JAVA,
             "-Xmx256m",
             "-XX:+UseSerialGC",
             "-XX:TieredStopAtLevel=" + (SECONDS < LONG_RUN_SECONDS ? 1 : 4),

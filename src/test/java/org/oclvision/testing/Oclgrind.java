@@ -62,7 +62,7 @@ public final class Oclgrind {
 
   /** Fails unless the output shows each kernel in a feature's folder, but for those named. */
   public static void assertRanEveryKernel(String output, String feature, String... except) {
-    Path folder = Path.of(System.getProperty("oclvision.checkout", "."), "kernels", feature);
+    Path folder = SharedData.checkout().resolve("kernels").resolve(feature);
     Set<String> expected = new TreeSet<>();
     try (Stream<Path> files = Files.walk(folder)) {
       for (Path file : files.filter(Files::isRegularFile).toList()) {

@@ -1,6 +1,7 @@
 package org.oclvision.warp;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.oclvision.testing.TestArrays.direct;
 import static org.oclvision.testing.TestImages.noise;
 import static org.oclvision.warp.Interpolation.AREA;
 import static org.oclvision.warp.Interpolation.CUBIC;
@@ -8,7 +9,6 @@ import static org.oclvision.warp.Interpolation.LINEAR;
 import static org.oclvision.warp.Interpolation.NEAREST;
 
 import java.nio.ByteBuffer;
-import java.nio.ByteOrder;
 import java.util.Arrays;
 import org.oclvision.Accelerator;
 import org.oclvision.AcceleratorOptions;
@@ -190,7 +190,7 @@ public class ResizeTest {
   /** A CPU works on that in place, so a stray write would show. */
   private static HostImage inDirectMemory(HostImage image) {
     int bytes = image.width() * image.height() * image.format().bytesPerPixel();
-    ByteBuffer memory = ByteBuffer.allocateDirect(bytes).order(ByteOrder.nativeOrder());
+    ByteBuffer memory = direct(bytes);
     HostImage copy = HostImage.of(memory, image.width(), image.height(), image.format());
     image.copyTo(copy);
     return copy;

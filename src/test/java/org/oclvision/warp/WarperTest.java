@@ -8,6 +8,7 @@ import static org.oclvision.PixelFormat.BGR8;
 import static org.oclvision.PixelFormat.GRAY16;
 import static org.oclvision.PixelFormat.GRAY8;
 import static org.oclvision.PixelFormat.GRAY_FLOAT;
+import static org.oclvision.testing.Refusals.refused;
 import static org.oclvision.testing.TestImages.noise;
 import static org.oclvision.warp.Interpolation.AREA;
 import static org.oclvision.warp.Interpolation.CUBIC;
@@ -163,18 +164,18 @@ public class WarperTest {
   @Test
   public void refusesWhatCannotBeDone() {
     HostImage image = noise(8, 8, BGR8, 7);
-    refused("singular", () -> Warp.matrix(1, 2, 3, 2, 4, 5));
-    refused("singular", () -> Warp.inverseMatrix(0.1, 0.2, 0.3, 0.4, 0.5, 0.6, 0.7, 0.8, 0.9));
-    refused("not finite", () -> Warp.matrix(1, 0, Double.NaN, 0, 1, 0));
-    refused("6 or 9", () -> Warp.matrix(1, 0, 0, 1));
-    refused("finite", () -> Warp.rotate(Double.POSITIVE_INFINITY));
-    refused("sides", () -> Warp.resize(0, 5));
-    refused("float channel", () -> Warp.remap(image));
-    refused("makes 4x4", () -> warper.apply(Warp.resize(4, 4), image, image));
-    refused("the destination is", () -> warper.apply(TURN, image, noise(8, 8, GRAY8, 1)));
-    refused("out of range", () -> warper.apply(TURN.border(Border.constant(256)), image));
-    refused("does not fit", () -> warper.apply(TURN.border(Border.constant(1, 2)), image));
-    refused("destination", () -> warper.apply(TURN.border(Border.TRANSPARENT), image));
+    refused(() -> Warp.matrix(1, 2, 3, 2, 4, 5), "singular");
+    refused(() -> Warp.inverseMatrix(0.1, 0.2, 0.3, 0.4, 0.5, 0.6, 0.7, 0.8, 0.9), "singular");
+    refused(() -> Warp.matrix(1, 0, Double.NaN, 0, 1, 0), "not finite");
+    refused(() -> Warp.matrix(1, 0, 0, 1), "6 or 9");
+    refused(() -> Warp.rotate(Double.POSITIVE_INFINITY), "finite");
+    refused(() -> Warp.resize(0, 5), "sides");
+    refused(() -> Warp.remap(image), "float channel");
+    refused(() -> warper.apply(Warp.resize(4, 4), image, image), "makes 4x4");
+    refused(() -> warper.apply(TURN, image, noise(8, 8, GRAY8, 1)), "the destination is");
+    refused(() -> warper.apply(TURN.border(Border.constant(256)), image), "out of range");
+    refused(() -> warper.apply(TURN.border(Border.constant(1, 2)), image), "does not fit");
+    refused(() -> warper.apply(TURN.border(Border.TRANSPARENT), image), "destination");
   }
 
   @Test(dataProviderClass = TestDevices.class, dataProvider = "schedules")
@@ -187,10 +188,6 @@ public class WarperTest {
     shared.close();
     shared.close();
     assertThatIllegalStateException().isThrownBy(() -> shared.apply(TURN, image));
-  }
-
-  private static void refused(String cause, Runnable attempt) {
-    assertThatIllegalArgumentException().isThrownBy(attempt::run).withMessageContaining(cause);
   }
 
   private static double sum(HostImage image) {
