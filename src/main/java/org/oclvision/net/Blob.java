@@ -17,6 +17,7 @@ import org.oclvision.internal.DeviceElements;
 import org.oclvision.internal.DevicePixels;
 import org.oclvision.internal.ForeignMemory;
 import org.oclvision.internal.Internals;
+import org.oclvision.internal.MappedFiles;
 import org.oclvision.internal.launch.Arguments;
 import org.oclvision.internal.launch.ElementsArgument;
 import org.oclvision.net.caffe.WeightsFile;
@@ -84,7 +85,7 @@ public final class Blob implements DeviceData {
    * @throws org.oclvision.BadFileException if it is not one
    */
   public static Blob readBinaryProto(Accelerator accelerator, Path file) {
-    Constant stored = WeightsFile.readBlob(file);
+    Constant stored = MappedFiles.read(file, () -> WeightsFile.readBlob(file));
     return Internals.fill(
         allocate(accelerator, stored.shape()), blob -> blob.write(stored.floats()));
   }

@@ -3,6 +3,7 @@ package org.oclvision.net;
 import java.nio.file.Path;
 import java.util.List;
 import org.oclvision.BadFileException;
+import org.oclvision.internal.MappedFiles;
 import org.oclvision.net.caffe.CaffeReader;
 import org.oclvision.net.graph.Graph;
 import org.oclvision.net.onnx.OnnxReader;
@@ -21,7 +22,8 @@ public final class NetworkModel {
    * @throws BadFileException that names the file, the layer and the cause
    */
   public static NetworkModel readCaffe(Path prototxt, Path caffemodel) {
-    return new NetworkModel(CaffeReader.read(prototxt, caffemodel));
+    return new NetworkModel(
+        MappedFiles.read(caffemodel, () -> CaffeReader.read(prototxt, caffemodel)));
   }
 
   /**
@@ -30,7 +32,7 @@ public final class NetworkModel {
    * @throws BadFileException that names the file, the layer and the cause
    */
   public static NetworkModel readOnnx(Path file) {
-    return new NetworkModel(OnnxReader.read(file));
+    return new NetworkModel(MappedFiles.read(file, () -> OnnxReader.read(file)));
   }
 
   /**
@@ -39,7 +41,7 @@ public final class NetworkModel {
    * @throws BadFileException if the model is damaged, or names a file outside its folder
    */
   public static List<Path> onnxWeightFiles(Path file) {
-    return OnnxReader.weightFiles(file);
+    return MappedFiles.read(file, () -> OnnxReader.weightFiles(file));
   }
 
   public List<String> inputNames() {

@@ -6,6 +6,7 @@ import org.oclvision.BadFileException;
 import org.oclvision.HostImage;
 import org.oclvision.PixelFormat;
 import org.oclvision.PixelImage;
+import org.oclvision.internal.MappedFiles;
 import org.oclvision.internal.UserFiles;
 
 /**
@@ -62,7 +63,10 @@ public final class ImageFiles {
   }
 
   private static HostImage decode(Path file, boolean eightBits) {
-    return ImageDecoding.decode(
-        file, UserFiles.view(file, MAX_FILE_BYTES), eightBits, Long.MAX_VALUE);
+    return MappedFiles.read(
+        file,
+        () ->
+            ImageDecoding.decode(
+                file, UserFiles.view(file, MAX_FILE_BYTES), eightBits, Long.MAX_VALUE));
   }
 }

@@ -4,10 +4,12 @@ import com.google.protobuf.ByteString;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.Iterator;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
-import java.util.concurrent.ConcurrentHashMap;
 import org.oclvision.BadFileException;
 import org.oclvision.internal.Bands;
 import org.oclvision.net.graph.Constant;
@@ -23,8 +25,8 @@ public final class WeightsFile implements Weights {
   private record Stored(String name, List<Caffemodel.Blob> blobs) {}
 
   private final Path file;
-  private final Map<String, List<Constant>> blobs = new ConcurrentHashMap<>();
-  private final Set<String> ambiguous = ConcurrentHashMap.newKeySet();
+  private final Map<String, List<Constant>> blobs = new HashMap<>();
+  private final Set<String> ambiguous = new HashSet<>();
   private boolean damaged;
 
   /** Keeps what comes before any damage, so that the first layer without weights can be named. */
@@ -39,8 +41,8 @@ public final class WeightsFile implements Weights {
     List<Stored> layers = new ArrayList<>();
     net.getLayerList().forEach(it -> layers.add(new Stored(it.getName(), it.getBlobsList())));
     net.getLayersList().forEach(it -> layers.add(new Stored(it.getName(), it.getBlobsList())));
-    // Most of the time goes to touching new pages of the heap, which threads can share.
-    new Bands(layers.size(), 1).forEach((index, first, count) -> add(layers.get(index)));
+    Iterator<float[]> room = roomForAll(layers.stream().flatMap(it -> it.blobs.stream()).toList());
+    layers.forEach(layer -> add(layer, room));
   }
 
   /** Reads a .binaryproto, which is one blob. */
@@ -49,7 +51,7 @@ public final class WeightsFile implements Weights {
       Caffemodel.Blob blob =
           Caffemodel.Blob.parseFrom(ModelFiles.open(file, Caffemodel.Blob.getDescriptor()));
       LayerException.require(shapeOf(blob).count() > 0, "it holds no blob");
-      return decode(blob);
+      return decode(blob, roomFor(blob));
     } catch (IOException e) {
       throw new BadFileException(file, "it is cut off, damaged or not a .binaryproto", e);
     } catch (LayerException e) {
@@ -88,11 +90,25 @@ public final class WeightsFile implements Weights {
     return shapes.stream().map(shape -> shape.raised(Shape.MAX_RANK)).toList();
   }
 
-  private void add(Stored layer) {
+  /**
+   * Most of the time goes to touching new pages of the heap, which threads can share. They must not
+   * read the file: if that shrinks, the JVM's late error can end one outside its task.
+   */
+  private static Iterator<float[]> roomForAll(List<Caffemodel.Blob> blobs) {
+    float[][] room = new float[blobs.size()][];
+    new Bands(room.length, 1).forEach((i, first, count) -> room[i] = roomFor(blobs.get(i)));
+    return List.of(room).iterator();
+  }
+
+  private static float[] roomFor(Caffemodel.Blob blob) {
+    return new float[blob.getDataList().stream().mapToInt(ByteString::size).sum() / Float.BYTES];
+  }
+
+  private void add(Stored layer, Iterator<float[]> room) {
     try {
-      if (!layer.blobs.isEmpty()
-          && blobs.put(layer.name, layer.blobs.stream().map(WeightsFile::decode).toList())
-              != null) {
+      List<Constant> decoded = new ArrayList<>();
+      layer.blobs.forEach(blob -> decoded.add(decode(blob, room.next())));
+      if (!decoded.isEmpty() && blobs.put(layer.name, decoded) != null) {
         ambiguous.add(layer.name);
       }
     } catch (LayerException e) {
@@ -100,12 +116,13 @@ public final class WeightsFile implements Weights {
     }
   }
 
-  private static Constant decode(Caffemodel.Blob blob) {
+  private static Constant decode(Caffemodel.Blob blob, float[] room) {
     if (blob.getDoubleDataCount() > 0) {
       return Constant.generate(Shape.of(blob.getDoubleDataCount()), blob::getDoubleData)
           .reshape(shapeOf(blob));
     }
-    return Constant.of(shapeOf(blob), ModelFiles.floats(ByteString.copyFrom(blob.getDataList())));
+    return Constant.of(
+        shapeOf(blob), ModelFiles.floats(ByteString.copyFrom(blob.getDataList()), room));
   }
 
   private static Shape shapeOf(Caffemodel.Blob blob) {

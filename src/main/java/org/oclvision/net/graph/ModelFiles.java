@@ -79,7 +79,11 @@ public final class ModelFiles {
 
   /** Little-endian floats. */
   public static float[] floats(ByteString bytes) {
-    float[] values = new float[bytes.size() / Float.BYTES];
+    return floats(bytes, new float[bytes.size() / Float.BYTES]);
+  }
+
+  /** Fills and returns an array of the caller's. */
+  public static float[] floats(ByteString bytes, float[] values) {
     bytes.asReadOnlyByteBuffer().order(ByteOrder.LITTLE_ENDIAN).asFloatBuffer().get(values);
     return values;
   }
