@@ -140,21 +140,23 @@ void Job::launchAll(const std::vector<Launch>& launches, const std::vector<Acces
   });
 }
 
-void Job::upload(const Region& to, int firstRow, int rows, int64_t host, int hostStride) {
+int Job::upload(const Region& to, int firstRow, int rows, int64_t host, int hostStride) {
   const std::lock_guard lock(state_->submitting);
   const cl::CommandQueue& queue = queues_.upload;
   const cl::Buffer& buffer = to.memory->buffer();
   const auto* source = reinterpret_cast<const void*>(host);
-  enqueue("upload", "clEnqueueWriteBuffer", queue, {writes(to)}, [&](auto* waits, auto* done) {
-    if (isOneRun(to, rows, hostStride)) {
-      return queue.enqueueWriteBuffer(buffer, CL_FALSE, startOf(to, firstRow), to.rowBytes() * rows,
-                                      source, waits, done);
-    }
-    return queue.enqueueWriteBufferRect(buffer, CL_FALSE, originOf(to, firstRow), kNoOffset,
-                                        extentOf(to, rows), to.stride, 0, hostStride, 0, source,
-                                        waits, done);
-  });
+  const int command =
+      enqueue("upload", "clEnqueueWriteBuffer", queue, {writes(to)}, [&](auto* waits, auto* done) {
+        if (isOneRun(to, rows, hostStride)) {
+          return queue.enqueueWriteBuffer(buffer, CL_FALSE, startOf(to, firstRow),
+                                          to.rowBytes() * rows, source, waits, done);
+        }
+        return queue.enqueueWriteBufferRect(buffer, CL_FALSE, originOf(to, firstRow), kNoOffset,
+                                            extentOf(to, rows), to.stride, 0, hostStride, 0, source,
+                                            waits, done);
+      });
   check(queue.flush(), "clFlush");
+  return command;
 }
 
 int Job::download(const Region& from, int firstRow, int rows, int64_t host, int hostStride) {

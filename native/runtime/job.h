@@ -83,9 +83,9 @@ class Job : public Owned {
     return region(whole.memory, whole.offset + offset, width, width, height, 1);
   }
 
-  // Transfer some rows. `host` is the address of the first of them.
-  void upload(const Region& to, int firstRow, int rows, int64_t host, int hostStride);
-  // Returns the command's number, for awaitCommand.
+  // Transfer some rows. `host` is the address of the first of them. They return the command's
+  // number, for awaitCommand.
+  int upload(const Region& to, int firstRow, int rows, int64_t host, int hostStride);
   int download(const Region& from, int firstRow, int rows, int64_t host, int hostStride);
   void copy(const Region& from, const Region& to);
   // Between two Image2Ds of one size and format.

@@ -107,7 +107,7 @@ public record HostPixels(
     HostPixels host = (HostPixels) destination;
     host.requireWritable();
     whileOpen(
-        () -> host.whileOpen(() -> (overlaps(host) ? copy() : this).copyRows(host, 0, height)));
+        () -> host.whileOpen(() -> (overlaps(host) ? copy() : this).copyRows(0, host, 0, height)));
   }
 
   @Override
@@ -124,22 +124,15 @@ public record HostPixels(
     return ForeignMemory.addressOf((ByteBuffer) storage);
   }
 
-  /** Copies rows to the same rows of an image of the same shape. */
-  void copyRows(HostPixels to, int firstRow, int rows) {
+  /** Copies rows to an image that is as wide. */
+  void copyRows(int firstRow, HostPixels to, int toRow, int rows) {
     int rowBytes = rowBytes();
     if (stride == rowBytes && to.stride == rowBytes) {
-      copyBytes(storage, firstRow * rowBytes, to.storage, firstRow * rowBytes, rows * rowBytes);
+      copyBytes(storage, firstRow * rowBytes, to.storage, toRow * rowBytes, rows * rowBytes);
     } else {
-      for (int row = firstRow; row < firstRow + rows; row++) {
-        copyBytes(storage, row * stride, to.storage, row * to.stride, rowBytes);
+      for (int i = 0; i < rows; i++) {
+        copyBytes(storage, (firstRow + i) * stride, to.storage, (toRow + i) * to.stride, rowBytes);
       }
-    }
-  }
-
-  /** Like {@link #copyRows}, but row i of {@code to} gets row {@code picked[i]}. */
-  void pickRows(int[] picked, HostPixels to, int firstRow, int rows) {
-    for (int row = firstRow; row < firstRow + rows; row++) {
-      copyBytes(storage, picked[row] * stride, to.storage, row * to.stride, rowBytes());
     }
   }
 
@@ -150,7 +143,7 @@ public record HostPixels(
   private HostPixels copy() {
     HostPixels copy =
         view(ByteBuffer.allocate(rowBytes() * height), width, height, rowBytes(), pixelBytes);
-    copyRows(copy, 0, height);
+    copyRows(0, copy, 0, height);
     return copy;
   }
 

@@ -10,13 +10,13 @@ import java.util.concurrent.atomic.AtomicIntegerArray;
  * caller copies too, so a helper that is slow to wake costs nothing.
  */
 final class ParallelCopy implements AutoCloseable {
-  /** An image, or some of its rows. */
-  interface Source {
-    void copyRows(HostPixels to, int firstRow, int rows);
+  /** Copies one band. */
+  interface Band {
+    void copy(int firstRow, int rows);
   }
 
-  private final Source from;
-  private final HostPixels to;
+  private final Band work;
+  private final int height;
   private final int bandRows;
   private final int bands;
   private final int helpers;
@@ -28,20 +28,24 @@ final class ParallelCopy implements AutoCloseable {
   private int copiedBands;
 
   /** Nothing is copied until it is released. */
-  ParallelCopy(Source from, HostPixels to, Tuning tuning) {
-    this.from = from;
-    this.to = to;
-    bandRows = Math.max(1, tuning.value("transfer.BAND_BYTES") / to.rowBytes());
-    bands = ceilDiv(to.height(), bandRows);
+  ParallelCopy(Band work, int height, int bandRows, Tuning tuning) {
+    this.work = work;
+    this.height = height;
+    this.bandRows = bandRows;
+    bands = ceilDiv(height, bandRows);
     copied = new AtomicIntegerArray(bands);
     helpers = Math.min(tuning.value("transfer.THREADS"), (bands + 1) / 2) - 1;
     patienceNanos = 1000L * tuning.value("transfer.SPIN_MICROSECONDS");
     CopyCrew.post(this);
   }
 
+  static int bandRows(HostPixels image, Tuning tuning) {
+    return Math.max(1, tuning.value("transfer.BAND_BYTES") / image.rowBytes());
+  }
+
   /** Lets the rows before this one be copied. */
   void release(int endRow) {
-    releasedBands = endRow == to.height() ? bands : endRow / bandRows;
+    releasedBands = endRow == height ? bands : endRow / bandRows;
     CopyCrew.wake(this);
   }
 
@@ -80,7 +84,7 @@ final class ParallelCopy implements AutoCloseable {
     for (int band; (band = claimed.get()) < releasedBands; ) {
       if (claimed.compareAndSet(band, band + 1)) {
         int first = band * bandRows;
-        failure.catching(() -> from.copyRows(to, first, Math.min(bandRows, to.height() - first)));
+        failure.catching(() -> work.copy(first, Math.min(bandRows, height - first)));
         copied.set(band, 1);
         return true;
       }
@@ -89,7 +93,7 @@ final class ParallelCopy implements AutoCloseable {
   }
 
   private int copiedRows() {
-    return countCopiedBands() == bands ? to.height() : copiedBands * bandRows;
+    return countCopiedBands() == bands ? height : copiedBands * bandRows;
   }
 
   private int countCopiedBands() {

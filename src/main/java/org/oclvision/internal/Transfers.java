@@ -1,18 +1,14 @@
 package org.oclvision.internal;
 
-import static org.oclvision.internal.Integers.ceilDiv;
-
 import java.util.ArrayList;
 import java.util.List;
 import org.oclvision.DeviceKind;
-import org.oclvision.internal.bindings.Job;
 import org.oclvision.internal.bindings.Memory;
 import org.oclvision.internal.bindings.Region;
 
 /**
  * Gets one call's images to the device and back by the cheapest way: in place where the device
- * shares the host's memory, directly from pinned memory, and otherwise through pinned staging
- * memory in chunks, so that copying and transfer overlap.
+ * shares the host's memory, directly from pinned memory, and otherwise through {@link Staging}.
  */
 final class Transfers {
   private static final int PAGE_BYTES = 4096;
@@ -79,7 +75,7 @@ final class Transfers {
     if (transfersDirectly(from)) {
       call.job().upload(to, 0, from.height(), from.address(), from.stride());
     } else {
-      uploadThrough(stagingLike(from), from::copyRows, to);
+      new Staging(session, call, from, from.height()).upload(from::copyRows, to);
     }
   }
 
@@ -92,46 +88,24 @@ final class Transfers {
 
   Region inputRows(HostPixels from, int[] rows) {
     hold(from);
-    HostPixels staging = stagingLike(from.region(0, 0, from.width(), rows.length));
-    Region region = temporaryLike(staging);
-    uploadThrough(staging, (to, first, count) -> from.pickRows(rows, to, first, count), region);
+    Region region = call.temporary(from.width(), rows.length, from.pixelBytes());
+    new Staging(session, call, from, rows.length)
+        .upload(
+            (first, to, toRow, count) -> {
+              for (int i = 0; i < count; i++) {
+                from.copyRows(rows[first + i], to, toRow + i, 1);
+              }
+            },
+            region);
     return region;
-  }
-
-  private void uploadThrough(HostPixels staging, ParallelCopy.Source from, Region to) {
-    int chunkRows = chunkRows(staging);
-    try (ParallelCopy copy = new ParallelCopy(from, staging, session.tuning())) {
-      copy.release(staging.height());
-      for (int sent = 0; sent < staging.height(); ) {
-        int copied = copy.copyUpTo(Math.min(staging.height(), sent + chunkRows));
-        call.job().upload(to, sent, copied - sent, rowAddress(staging, sent), staging.stride());
-        sent = copied;
-      }
-    }
   }
 
   void download(Region from, HostPixels to) {
     hold(to);
-    Job job = call.job();
     if (transfersDirectly(to)) {
-      job.download(from, 0, to.height(), to.address(), to.stride());
-      return;
-    }
-    HostPixels staging = stagingLike(to);
-    int chunkRows = chunkRows(to);
-    int[] commands = new int[ceilDiv(to.height(), chunkRows)];
-    for (int chunk = 0; chunk < commands.length; chunk++) {
-      int first = chunk * chunkRows;
-      int rows = Math.min(chunkRows, to.height() - first);
-      commands[chunk] =
-          job.download(from, first, rows, rowAddress(staging, first), staging.stride());
-    }
-    try (ParallelCopy copy = new ParallelCopy(staging::copyRows, to, session.tuning())) {
-      for (int chunk = 0; chunk < commands.length; chunk++) {
-        job.awaitCommand(commands[chunk]);
-        copy.release(Math.min(to.height(), (chunk + 1) * chunkRows));
-      }
-      copy.copyUpTo(to.height());
+      call.job().download(from, 0, to.height(), to.address(), to.stride());
+    } else {
+      new Staging(session, call, to, to.height()).download(from, to);
     }
   }
 
@@ -198,14 +172,7 @@ final class Transfers {
   }
 
   private HostPixels stagingLike(HostPixels shape) {
-    int bytes = shape.rowBytes() * shape.height();
-    long address = call.pinned(bytes);
-    return HostPixels.view(
-        ForeignMemory.borrow(address, bytes),
-        shape.width(),
-        shape.height(),
-        shape.rowBytes(),
-        shape.pixelBytes());
+    return Staging.pinnedRows(call, shape, shape.height());
   }
 
   private HostPixels stagedCopy(HostPixels host) {
@@ -216,22 +183,13 @@ final class Transfers {
   }
 
   private void copyInParallel(HostPixels from, HostPixels to) {
-    try (ParallelCopy copy = new ParallelCopy(from::copyRows, to, session.tuning())) {
+    Tuning tuning = session.tuning();
+    ParallelCopy.Band band = (first, rows) -> from.copyRows(first, to, first, rows);
+    try (ParallelCopy copy =
+        new ParallelCopy(band, to.height(), ParallelCopy.bandRows(to, tuning), tuning)) {
       copy.release(from.height());
       copy.copyUpTo(from.height());
     }
-  }
-
-  private int chunkRows(HostPixels image) {
-    // Later chunks would not start on the 64-byte boundary that a board's DMA needs.
-    if (session.device().kind() == DeviceKind.FPGA) {
-      return image.height();
-    }
-    return Math.max(1, session.tuning().value("transfer.CHUNK_BYTES") / image.rowBytes());
-  }
-
-  private static long rowAddress(HostPixels image, int row) {
-    return image.address() + (long) row * image.stride();
   }
 
   private boolean transfersDirectly(HostPixels host) {

@@ -14,6 +14,7 @@ import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import org.oclvision.BadFileException;
+import org.oclvision.internal.MappedFiles;
 import org.oclvision.internal.UserFiles;
 import org.oclvision.net.graph.Constant;
 import org.oclvision.net.graph.LayerException;
@@ -33,7 +34,10 @@ public final class NpyFiles {
 
   /** Takes float32 and float64, in either byte order and in C's or Fortran's layout. */
   public static Constant read(Path file) {
-    ByteBuffer bytes = UserFiles.view(file, MAX_BYTES);
+    return MappedFiles.read(file, () -> parse(file, UserFiles.view(file, MAX_BYTES)));
+  }
+
+  private static Constant parse(Path file, ByteBuffer bytes) {
     try {
       String header = header(bytes.order(ByteOrder.LITTLE_ENDIAN));
       String type = field(header, "descr", "['\"]([^'\"]*)");
