@@ -16,7 +16,7 @@ record Patches(int lanes, int steps, int rows, int groupSize) {
       int lanes = Math.min(tuning.value("warp.MAX_LANES"), tuning.floatsPerVector()) >= 16 ? 16 : 8;
       return of(tuning, key.axisByAxis() ? "warp.RESIZE_" : "warp.PATCH_", lanes, 1);
     }
-    String prefix = key.isAnchored() ? "warp.ANCHORED_" : "warp.PATCH_";
+    String prefix = key.isAnchored() ? "warp." + key.mapping() + "_" : "warp.PATCH_";
     int groupSize = Math.min(tuning.value("warp.GROUP_SIZE"), session.device().maxWorkGroupSize());
     return of(tuning, key.isArea() ? "warp.AREA_" : prefix, 1, groupSize);
   }

@@ -55,7 +55,7 @@ final class WarpWorkload implements Workload {
             pair(16, 8),
             pair(16, 16)),
         Knob.of("warp.GROUP_SIZE", 64, 128, 256),
-        Knob.of("warp.ANCHORED_ROWS", 4, 8, 16));
+        Knob.of("warp.PERSPECTIVE_ROWS", 4, 8, 16));
   }
 
   @Override
