@@ -9,6 +9,7 @@ import java.io.UncheckedIOException;
 import java.nio.ByteBuffer;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.List;
 import org.oclvision.testing.TextFiles;
 import org.testng.annotations.Test;
 
@@ -34,6 +35,25 @@ public class MappedFilesTest {
     assertThat(lastByteAfter(Files::delete)).isEqualTo(7);
   }
 
+  @Test
+  public void ofSeveralFilesTheOneThatShrankIsNamed() {
+    Path weights = TextFiles.write("many weights");
+    List<Path> files = List.of(TextFiles.write("a model"), weights);
+    badFile(
+        () ->
+            MappedFiles.read(files, () -> change(weights, file -> Files.writeString(file, "few"))),
+        weights + ": it was cut short");
+  }
+
+  private static Path change(Path file, Change change) {
+    try {
+      change.apply(file);
+      return file;
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
+    }
+  }
+
   private static int lastByteAfter(Change change) {
     byte[] bytes = new byte[BYTES];
     bytes[BYTES - 1] = 7;
@@ -42,11 +62,7 @@ public class MappedFilesTest {
         file,
         () -> {
           ByteBuffer view = UserFiles.view(file, 1, BYTES);
-          try {
-            change.apply(file);
-          } catch (IOException e) {
-            throw new UncheckedIOException(e);
-          }
+          change(file, change);
           return view.get(BYTES - 1);
         });
   }

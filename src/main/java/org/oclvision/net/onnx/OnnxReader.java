@@ -4,9 +4,11 @@ import static org.oclvision.net.graph.LayerException.require;
 
 import java.io.IOException;
 import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.Stream;
 import org.oclvision.BadFileException;
+import org.oclvision.internal.MappedFiles;
 import org.oclvision.net.graph.Constant;
 import org.oclvision.net.graph.Graph;
 import org.oclvision.net.graph.Layer;
@@ -45,7 +47,10 @@ public final class OnnxReader {
       require(
           opset >= OLDEST_OPSET,
           "its opset is " + opset + ", and the oldest supported is " + OLDEST_OPSET);
-      Graph graph = new OnnxReader(file, opset).build(model.getGraph());
+      List<Path> files = new ArrayList<>(List.of(file));
+      files.addAll(weightFiles(file, model.getGraph()));
+      Graph graph =
+          MappedFiles.read(files, () -> new OnnxReader(file, opset).build(model.getGraph()));
       graph.check();
       return graph;
     } catch (IOException e) {
@@ -58,18 +63,21 @@ public final class OnnxReader {
   /** The files beside the model that its tensors name. */
   public static List<Path> weightFiles(Path file) {
     try {
-      Onnx.Graph graph = parse(file).getGraph();
-      Stream<Onnx.Tensor> attributes =
-          graph.getNodeList().stream()
-              .flatMap(node -> node.getAttributeList().stream())
-              .map(Onnx.Attribute::getT);
-      return new Tensors(file)
-          .filesOf(Stream.concat(graph.getInitializerList().stream(), attributes));
+      return weightFiles(file, parse(file).getGraph());
     } catch (IOException e) {
       throw new BadFileException(file, DAMAGED, e);
     } catch (LayerException e) {
       throw new BadFileException(file, e.problem(), e);
     }
+  }
+
+  private static List<Path> weightFiles(Path file, Onnx.Graph graph) {
+    Stream<Onnx.Tensor> attributes =
+        graph.getNodeList().stream()
+            .flatMap(node -> node.getAttributeList().stream())
+            .map(Onnx.Attribute::getT);
+    return new Tensors(file)
+        .filesOf(Stream.concat(graph.getInitializerList().stream(), attributes));
   }
 
   private static Onnx.Model parse(Path file) throws IOException {
