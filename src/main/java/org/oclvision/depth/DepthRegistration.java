@@ -4,7 +4,6 @@ import static org.oclvision.depth.ImageChecks.requireDepth;
 import static org.oclvision.depth.ImageChecks.requireLabels;
 import static org.oclvision.depth.ImageChecks.requireShape;
 
-import java.nio.ByteBuffer;
 import java.util.Objects;
 import java.util.concurrent.CompletableFuture;
 import org.jspecify.annotations.Nullable;
@@ -18,7 +17,6 @@ import org.oclvision.PixelImage;
 import org.oclvision.SampleType;
 import org.oclvision.internal.Call;
 import org.oclvision.internal.Footprint;
-import org.oclvision.internal.ForeignMemory;
 import org.oclvision.internal.FrameQueue;
 import org.oclvision.internal.Internals;
 import org.oclvision.internal.Pixels;
@@ -287,8 +285,7 @@ public final class DepthRegistration implements AutoCloseable {
   /** Until the call ends. Tens of megabytes of fresh heap would cost more than filling them. */
   private static HostImage scratch(Call call, FrameSize size, PixelFormat format) {
     int bytes = Pixels.denseSize(size.width(), size.height(), format.bytesPerPixel());
-    ByteBuffer memory = ForeignMemory.borrow(call.pinned(bytes), bytes);
-    return HostImage.of(memory, size.width(), size.height(), format);
+    return HostImage.of(call.pinnedBuffer(bytes), size.width(), size.height(), format);
   }
 
   private Rig rigFor(PixelImage depth) {

@@ -1,7 +1,5 @@
 package org.oclvision.internal;
 
-import java.util.stream.IntStream;
-
 /** An image's rows, cut into bands that each fit a core's cache, for work on the host. */
 public record Bands(int height, int rowsEach) {
   private static final int PIXELS_EACH = 1 << 15;
@@ -19,17 +17,10 @@ public record Bands(int height, int rowsEach) {
     return Integers.ceilDiv(height, rowsEach);
   }
 
-  /** On the caller's thread and the common pool's. A failure is thrown once all have stopped. */
+  /** As {@link Parallel#forEach} does. */
   public void forEach(Work work) {
-    FirstFailure failure = new FirstFailure();
-    IntStream.range(0, count())
-        .parallel()
-        .forEach(
-            band ->
-                failure.catching(
-                    () ->
-                        work.run(
-                            band, band * rowsEach, Math.min(rowsEach, height - band * rowsEach))));
-    failure.throwIfAny();
+    Parallel.forEach(
+        count(),
+        band -> work.run(band, band * rowsEach, Math.min(rowsEach, height - band * rowsEach)));
   }
 }

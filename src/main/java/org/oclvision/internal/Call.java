@@ -1,6 +1,7 @@
 package org.oclvision.internal;
 
 import java.lang.System.Logger.Level;
+import java.nio.ByteBuffer;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
@@ -135,6 +136,11 @@ public final class Call {
   /** The address of pinned host memory with undefined contents, until this call ends. */
   public long pinned(long bytes) {
     return borrow(session.stagingPool(), bytes).hostAddress();
+  }
+
+  /** The same as a buffer, which must not be touched after this call. */
+  public ByteBuffer pinnedBuffer(int bytes) {
+    return ForeignMemory.borrow(pinned(bytes), bytes);
   }
 
   /** Runs a step from within another session's call, whose device must not get the blame for it. */

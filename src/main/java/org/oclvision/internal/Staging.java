@@ -47,9 +47,8 @@ final class Staging {
 
   /** Dense rows like those of {@code shape}, until the call ends. */
   static HostPixels pinnedRows(Call call, HostPixels shape, int rows) {
-    int bytes = shape.rowBytes() * rows;
     return HostPixels.view(
-        ForeignMemory.borrow(call.pinned(bytes), bytes),
+        call.pinnedBuffer(shape.rowBytes() * rows),
         shape.width(),
         rows,
         shape.rowBytes(),

@@ -11,7 +11,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import org.oclvision.BadFileException;
-import org.oclvision.internal.Bands;
+import org.oclvision.internal.Parallel;
 import org.oclvision.net.graph.Constant;
 import org.oclvision.net.graph.LayerException;
 import org.oclvision.net.graph.ModelFiles;
@@ -96,7 +96,7 @@ public final class WeightsFile implements Weights {
    */
   private static Iterator<float[]> roomForAll(List<Caffemodel.Blob> blobs) {
     float[][] room = new float[blobs.size()][];
-    new Bands(room.length, 1).forEach((i, first, count) -> room[i] = roomFor(blobs.get(i)));
+    Parallel.forEach(room.length, i -> room[i] = roomFor(blobs.get(i)));
     return List.of(room).iterator();
   }
 

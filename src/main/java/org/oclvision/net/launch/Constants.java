@@ -9,8 +9,8 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
 import java.util.function.Consumer;
-import org.oclvision.internal.Bands;
 import org.oclvision.internal.Call;
+import org.oclvision.internal.Parallel;
 import org.oclvision.internal.Resource;
 import org.oclvision.internal.Session;
 import org.oclvision.internal.Tuning;
@@ -60,7 +60,7 @@ final class Constants {
         call.use(resource);
         uploads.add(() -> upload(call.context(), memory, bundle));
       }
-      new Bands(uploads.size(), 1).forEach((index, first, count) -> uploads.get(index).run());
+      Parallel.forEach(uploads.size(), index -> uploads.get(index).run());
     } catch (RuntimeException | Error e) {
       added.values().forEach(place -> place.memory.retire());
       throw e;

@@ -1,6 +1,5 @@
 package org.oclvision.cli.bench;
 
-import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.HashMap;
 import java.util.List;
@@ -15,6 +14,7 @@ import org.oclvision.HostImage;
 import org.oclvision.PinnedImage;
 import org.oclvision.cli.scenes.RoomScene;
 import org.oclvision.cli.scenes.StreetScene;
+import org.oclvision.cli.support.Owner;
 import org.oclvision.cli.support.Units;
 import org.oclvision.depth.DepthRegistration;
 import org.oclvision.hog.Detection;
@@ -46,7 +46,7 @@ final class StreamSuite implements Suite {
         HogDetector detector = HogDetector.create(accelerator, HogModel.people());
         Warper warper = Warper.create(accelerator);
         DepthRegistration registration = DepthRegistration.create(accelerator, RoomScene.CAMERAS)) {
-      Rates rates = new Rates(bench, accelerator, new ArrayList<>());
+      Rates rates = new Rates(bench, accelerator, new Owner());
       rates.detect(detector, street);
       Warp turn = Warp.rotate(30).interpolation(Interpolation.CUBIC);
       rates.write(
@@ -65,7 +65,7 @@ final class StreamSuite implements Suite {
     }
   }
 
-  private record Rates(Bench bench, Accelerator accelerator, List<PinnedImage> pinned) {
+  private record Rates(Bench bench, Accelerator accelerator, Owner pinned) {
     void detect(HogDetector detector, HostImage scene) {
       List<PinnedImage> frames = ring(() -> pinnedCopy(scene));
       Map<Integer, CompletableFuture<List<Detection>>> latest = new HashMap<>();
@@ -126,7 +126,7 @@ final class StreamSuite implements Suite {
       section.check(
           same, "streamed results " + (same ? "equal" : "differ from") + " blocking ones");
       bench.report(section);
-      pinned.forEach(PinnedImage::close);
+      pinned.close();
     }
 
     private int slots() {
@@ -138,15 +138,11 @@ final class StreamSuite implements Suite {
     }
 
     private PinnedImage pinnedLike(HostImage image) {
-      PinnedImage like = accelerator.allocatePinned(image.width(), image.height(), image.format());
-      pinned.add(like);
-      return like;
+      return pinned.own(accelerator.allocatePinned(image.width(), image.height(), image.format()));
     }
 
     private PinnedImage pinnedCopy(HostImage image) {
-      PinnedImage copy = pinnedLike(image);
-      image.copyTo(copy);
-      return copy;
+      return pinned.own(Bench.pinnedCopy(accelerator, image));
     }
   }
 }

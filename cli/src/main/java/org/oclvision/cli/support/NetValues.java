@@ -13,9 +13,8 @@ public final class NetValues {
 
   /** A new blob of their shape. */
   public static Blob upload(Accelerator accelerator, Constant values) {
-    Blob blob = Blob.allocate(accelerator, values.shape().toList());
-    blob.write(values.floats());
-    return blob;
+    int[] shape = values.shape().toList().stream().mapToInt(Integer::intValue).toArray();
+    return Blob.upload(accelerator, values.floats(), shape);
   }
 
   /** An input from -0.5 to 0.5, the same on every run. */
